@@ -1,0 +1,1 @@
+"""Shortcuts that give the literal answers sooner. A reader can skip this folder."""
