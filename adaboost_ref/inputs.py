@@ -223,15 +223,20 @@ def check_amounts(name: str, values: Any) -> tuple[float, ...]:
     return tuple(map(float, values))
 
 
-def check_vote(model: Any, n_voters: int, most_classes: int = MAX_CLASSES) -> None:
-    """Check a model's alphas and classes, and freeze them as tuples."""
-    alphas, classes = check_amounts("alphas", model.alphas), as_list("classes", model.classes)
-    if len(alphas) != n_voters:
-        raise InputError(f"there are {len(alphas)} alphas; pass {n_voters}, one for each round")
-    check_count("the number of classes", len(classes), 2, most_classes)
+def check_classes(classes: Any, most: int = MAX_CLASSES) -> tuple[Any, ...]:
+    classes = as_list("classes", classes)
+    check_count("the number of classes", len(classes), 2, most)
     if not all(map(_is_label, classes)) or len(set(classes)) < len(classes):
         raise InputError(f"classes is {brief(classes)}; pass distinct labels")
-    vars(model).update(alphas=alphas, classes=tuple(classes))
+    return tuple(classes)
+
+
+def check_vote(model: Any, n_voters: int, most_classes: int = MAX_CLASSES) -> None:
+    """Check a model's alphas and classes, and freeze them as tuples."""
+    alphas = check_amounts("alphas", model.alphas)
+    if len(alphas) != n_voters:
+        raise InputError(f"there are {len(alphas)} alphas; pass {n_voters}, one for each round")
+    vars(model).update(alphas=alphas, classes=check_classes(model.classes, most_classes))
 
 
 def check_ensemble(model: Any) -> None:

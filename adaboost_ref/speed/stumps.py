@@ -106,6 +106,10 @@ class FastSearch:
         self.last = outcomes[best]
         return self._stump(cuts[best]), self.last.mistakes
 
+    def restart(self) -> None:
+        """Call this if the next weights will not be the update for the stump just returned."""
+        self.last, self.fade = None, 0.0
+
     def _best_of_crowd(self, weights: Sequence[float]) -> Cut:
         whole, scale = as_integers(weights)
         running = [self.table.running(rows, [whole[i] for i in rows], 0) for rows in self.groups]

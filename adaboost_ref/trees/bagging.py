@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from ..inputs import as_list, check_count, check_dataset, one_per_row
+from ..inputs import Dataset, as_list, check_count, check_dataset, one_per_row
+from ..stump import Row
 from ..thresholds import Midpoints, Thresholds
 from .learner import ClassTrees, Depth
 from .tree import Tree, importances, shares, votes
@@ -36,6 +37,23 @@ class BaggedTrees:
 
     def feature_importances(self) -> list[float]:
         return importances(self.trees, [1.0] * len(self.trees), self.n_features)
+
+
+class OutOfBag:
+    """Each row's votes from the trees that never saw it."""
+
+    def __init__(self, rows: Sequence[Row], data: Dataset) -> None:
+        self.rows, self.labels = rows, data.labels
+        self.tallies = [[0] * len(data.classes) for _ in rows]
+
+    def add(self, tree: Tree, copies: Sequence[float]) -> None:
+        for row, count, tally in zip(self.rows, copies, self.tallies):
+            if not count:
+                tally[tree.vote(row)] += 1
+
+    def error(self) -> float | None:
+        wrong = [t.index(max(t)) != label for t, label in zip(self.tallies, self.labels) if any(t)]
+        return wrong.count(True) / len(wrong) if wrong else None
 
 
 def splitmix64(state: int) -> Iterator[int]:
@@ -73,24 +91,19 @@ def train_bagging(
     criterion: str = "gini",
     thresholds: Thresholds = Midpoints(),
     draws: Iterable[Sequence[int]] | None = None,
+    progress: Callable[[int], None] = lambda n_trees: None,
 ) -> BaggedTrees:
     """Grow `size` trees on draws made from `seed`, or one per list of row numbers in `draws`."""
     data = check_dataset(X, y, None)
     n_rows = len(data.labels)
     draws = seeded_draws(n_rows, size, seed) if draws is None else _checked_draws(n_rows, draws)
     learner = ClassTrees(data, thresholds, depth, criterion)
-    rows = list(zip(*learner.splitter.columns))
-    trees = []
-    out_of_bag = [[0] * len(data.classes) for _ in rows]
+    trees, out_of_bag = [], OutOfBag(list(zip(*learner.splitter.columns)), data)
     for draw in draws:
         copies = [0.0] * n_rows
-        for index in draw:
-            copies[index] += 1.0
-        tree, _ = learner.fit(copies)
-        trees.append(tree)
-        for row, count, tally in zip(rows, copies, out_of_bag):
-            if not count:
-                tally[tree.vote(row)] += 1
-    wrong = [t.index(max(t)) != label for t, label in zip(out_of_bag, data.labels) if any(t)]
-    oob_error = wrong.count(True) / len(wrong) if wrong else None
-    return BaggedTrees(tuple(trees), data.classes, len(data.columns), oob_error)
+        for row in draw:
+            copies[row] += 1.0
+        trees.append(learner.fit(copies)[0])
+        out_of_bag.add(trees[-1], copies)
+        progress(len(trees))
+    return BaggedTrees(tuple(trees), data.classes, len(data.columns), out_of_bag.error())

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..inputs import check_columns
 from ..search import first_least
-from ..stump import Row
+from ..stump import Row, Stump
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,11 @@ class Tree:
             if isinstance(node, Split):
                 gains[node.feature] += node.gain
         return gains
+
+
+def as_tree(stump: Stump) -> Tree:
+    low, high = Leaf(int(stump.polarity < 0)), Leaf(int(stump.polarity > 0))
+    return Tree((Split(stump.feature, stump.threshold, 1, 2, 0.0), low, high))
 
 
 def votes(trees: Sequence[Tree], rows: Any, n_features: int) -> Iterable[list[Any]]:

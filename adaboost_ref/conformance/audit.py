@@ -1,0 +1,140 @@
+"""Replay someone's run on their own table, and find the conventions by which it is right."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..inputs import InputError, brief, check_dataset, check_positive, check_schedule
+from ..jsonform import Json, member, rule_json
+from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds
+from .diagnosis import Finding, diagnose
+from .fault import SECTIONS, Fault
+from .judge import judge
+from .replay import Case
+from .theory import Conventions, Theory
+
+USUAL_RULES = (Midpoints(), GridStep(), LearningRateStep(), LearningRateStep(0.5))
+# The conventions that could account for a fault in each quantity.
+COMPARISONS: list[Json] = [{"on_threshold": "high"}, {"precision": 32}]
+CRITERIA: list[Json] = [{"criterion": "gini"}, {"criterion": "entropy"}]
+EXCUSES: dict[str, list[Json]] = {
+    "number of rounds": [{"stopping": "rounds"}],
+    "threshold": [{"precision": 32}],
+    "stump": CRITERIA + COMPARISONS,
+    "split": CRITERIA + COMPARISONS,
+    "error": COMPARISONS,
+    "alpha": [{"alpha_scale": "full"}, *COMPARISONS],
+}
+
+
+@dataclass(frozen=True)
+class Audit:
+    rounds: int
+    thresholds: Thresholds
+    conventions: Conventions
+    finding: Finding | None  # None if every round is right
+
+    @property
+    def ok(self) -> bool:
+        return self.finding is None
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def json(self) -> Json:
+        fault = self.finding and {
+            **self.finding.failures[0][1].json(),
+            "mistake": self.finding.mistake or None,
+            "explanation": " ".join(self.finding.explanation()) or None,
+        }
+        judged_by = {
+            "thresholds": rule_json(self.thresholds),
+            "conventions": vars(self.conventions),
+        }
+        return {"ok": self.ok, "rounds": self.rounds, **judged_by, "fault": fault}
+
+    def __str__(self) -> str:
+        departures = " ".join(self.conventions.options()) or "the spec's conventions"
+        basis = f"{self.thresholds} and {departures}"
+        if self.finding is None:
+            return f"All {self.rounds} rounds are right, by {basis}."
+        fault = self.finding.failures[0][1]
+        lines = [
+            "FAIL" + fault.place().lstrip(","),
+            f"expected {fault.expected}",
+            f"     got {fault.actual}",
+            *self.finding.explanation(),
+            f'Judged by {basis}. See "{SECTIONS[fault.quantity]}" in the spec.',
+        ]
+        return "\n  ".join(lines)
+
+
+def audit(
+    X: Any,
+    y: Any,
+    run: Json,
+    thresholds: Thresholds | None = None,
+    conventions: Conventions = Conventions(),
+    shrinkage: float = 1.0,
+    tolerance: float = 1e-6,
+    strict: bool = False,
+    classes: Sequence[Any] | None = None,
+) -> Audit:
+    """Judge `run`, shaped like a driver's result. Undeclared conventions are worked out.
+
+    Pass `classes` if the program orders the labels otherwise than the spec does.
+    """
+    rounds = len(member(run, "rounds", list))
+    if not rounds:
+        raise InputError('"rounds" is empty, so there is nothing to audit')
+    check_schedule(rounds, shrinkage)
+    check_positive("tolerance", tolerance, below=1)
+    data = check_dataset(X, y, None)
+    if classes is not None:
+        if Counter(classes) != Counter(data.classes):
+            raise InputError(f"classes is {brief(classes)}; pass each label in y once")
+        order = [list(classes).index(label) for label in data.classes]
+        data = replace(data, labels=[order[k] for k in data.labels], classes=tuple(classes))
+    reply = {"result": {"rounds": run["rounds"]}}
+    attempts = []
+    for rule in [thresholds] if thresholds else USUAL_RULES:
+        given = {
+            "rounds": rounds,
+            "thresholds": rule_json(rule),
+            "shrinkage": shrinkage,
+            "queries": [],
+        }
+        case = Case(
+            {"op": "fit", "input": given, "tolerance": tolerance}, reply, strict, tolerance, data
+        )
+        theory, fault = _adopt_conventions(case, Theory.of(conventions))
+        if fault is None:
+            return Audit(rounds, rule, theory.conventions(), None)
+        attempts.append((fault, rule, theory, case))
+    fault, rule, theory, case = max(attempts, key=lambda attempt: attempt[0].progress())
+    if fault.quantity == "reply":
+        raise InputError(f"round {fault.round} of the run: {fault.actual}")
+    return Audit(rounds, rule, theory.conventions(), diagnose([(case, fault)], theory)[0])
+
+
+def _adopt_conventions(case: Case, theory: Theory) -> tuple[Theory, Fault | None]:
+    """Take on conventions one at a time, for as long as one gets the whole run further."""
+    first = theory, judge(case, theory)
+    fault = first[1]
+    while fault:
+        trials = []
+        for change in EXCUSES.get(fault.quantity, []):
+            if (trial := replace(theory, **change)) != theory:
+                if (after := judge(case, trial)) is None:
+                    return trial, None
+                trials.append((trial, after))
+        further = [(trial, after) for trial, after in trials if after.progress() > fault.progress()]
+        if not further:
+            break
+        theory, fault = max(further, key=lambda pair: pair[1].progress())
+    if fault and first[1] and fault.progress()[0] <= first[1].progress()[0] + 1:
+        return first  # one round is too little to show a convention
+    return theory, fault

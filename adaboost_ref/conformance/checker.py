@@ -1,0 +1,117 @@
+"""Match a program's replies to the vectors, and judge them all."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+
+from ..inputs import InputError, brief
+from ..jsonform import Json, parse
+from .diagnosis import diagnose
+from .judge import judge
+from .replay import Case
+from .report import Report
+from .theory import Conventions, Theory
+from .vectors import load_vectors, request
+
+KINDS = {"result", "rejected", "unsupported"}
+
+
+def check(
+    driver: Callable[[Json], Json],
+    conventions: Conventions = Conventions(),
+    strict: bool = False,
+    only: Sequence[str] = (),
+    known_failures: Collection[str] = (),
+) -> Report:
+    """Run the vectors against a function that turns one request into its reply."""
+    checker = Checker(load_vectors(only), conventions, strict, known_failures)
+    replies = {}
+    for vector in checker.vectors:
+        try:  # through JSON, so that it is judged as it would be in any other language
+            reply = json.dumps(driver(json.loads(request(vector))), default=_plain)
+            replies[vector["id"]] = _checked(json.loads(reply))
+        except Exception as error:
+            replies[vector["id"]] = {"crashed": f"{type(error).__name__}: {error}"}
+    return checker.report(replies, [], 'check(driver, only=["{id}"])')
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist()  # numpy's arrays and scalars
+
+
+def _checked(reply: Any) -> Json:
+    if not isinstance(reply, dict) or len(reply.keys() & KINDS) != 1:
+        raise InputError('a reply must have one of "result", "rejected" and "unsupported"')
+    return reply
+
+
+@dataclass(frozen=True)
+class Checker:
+    vectors: Sequence[Json]
+    conventions: Conventions
+    strict: bool
+    known_failures: Collection[str]
+
+    def read(self, output: bytes) -> tuple[dict[str, Json], list[str]]:
+        """The replies by id, and a complaint if any line is not one."""
+        ids = [vector["id"] for vector in load_vectors()]  # a file may answer more than --only asks
+        replies: dict[str, Json] = {}
+        garbled = []
+        for number, line in enumerate(BytesIO(output), 1):
+            try:
+                if line.strip():
+                    reply = _checked(parse(line, "it"))
+                    if reply.get("id") not in ids or reply["id"] in replies:
+                        raise InputError(
+                            f"its id, {brief(reply.get('id'))}, is unknown or repeated"
+                        )
+                    replies[reply["id"]] = reply
+            except InputError as error:
+                shown = line[:80].decode(errors="replace").strip()
+                garbled.append(f"Line {number} of the output is garbled: {error}\n  {shown!r}")
+                if len(garbled) > len(ids):
+                    break
+        if garbled:
+            garbled[0] += "\n  Print one JSON reply per line, and all else to standard error."
+        return replies, garbled[:1]
+
+    def report(self, replies: dict[str, Json], problems: list[str], rerun: str) -> Report:
+        theory, outcomes, verdicts = Theory.of(self.conventions), {}, []
+        for vector in self.vectors:
+            reply = replies.get(vector["id"])
+            if reply is None or "unsupported" in reply:
+                outcomes[vector["id"]] = "unsupported" if reply else "unanswered"
+                continue
+            case = Case(vector, reply, self.strict)
+            fault = judge(case, theory)
+            if fault and vector["id"] in self.known_failures:
+                outcomes[vector["id"]] = "known"
+            else:
+                outcomes[vector["id"]] = "failed" if fault else "passed"
+                verdicts.append((case, fault))
+        problems = list(problems)
+        if missing := [v for v in self.vectors if outcomes[v["id"]] == "unanswered"]:
+            first = missing[0]
+            silence = (
+                f"{len(missing)} got no reply. The first is {first['id']}, which hunts: "
+                f"{first['purpose']}\n  Rerun: {rerun.replace('{id}', first['id'], 1)}"
+            )
+            problems[-1:] = ["\n  ".join([*problems[-1:], silence])]
+        elif not any(outcome in ("passed", "failed") for outcome in outcomes.values()):
+            problems.append("Nothing was checked: no vector passed or failed.")
+        if self.known_failures:
+            every_id = {vector["id"] for vector in load_vectors()}
+            stale = [
+                i
+                for i in self.known_failures
+                if i not in every_id or outcomes.get(i) in ("passed", "unsupported")
+            ]
+            if stale:
+                problems.append(
+                    f"Stale known failures, to remove from the list: {', '.join(stale)}"
+                )
+        return Report(outcomes, diagnose(verdicts, theory), problems, rerun)

@@ -1,0 +1,187 @@
+"""For each op, follow the program's own path and find the first thing that is wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import ne
+
+from ..boosting import Floats, add_vote
+from ..inputs import Dataset, InputError, brief, check_table
+from ..jsonform import member
+from ..search import TOLERANCE, weighted_error
+from ..thresholds import LearningRateStep
+from ..trees import BaggedTrees, BoostingTree, Tree, TreeEnsemble
+from ..trees.bagging import OutOfBag, seeded_draws
+from .fault import Fault, compare
+from .replay import Case, Replay
+from .replies import read_stump
+from .stump_judge import predicting_tree
+from .theory import Step, Theory
+from .tree_judge import RegressionJudge, TreeJudge
+
+RUNS_ON = {"perfect_stump": "zero-error", "zero_training_error": "never-stops", "rounds": ""}
+
+
+def judge(case: Case, theory: Theory) -> Fault | None:
+    replay = Replay(case, theory)
+    try:
+        if case.vector.get("section") == "Invalid input":
+            replay.must_reject(case.vector["expected"]["rejected"])
+        else:
+            OPS[case.vector["op"]](replay)
+        return None
+    except Fault as found:
+        fault = found
+    except (ArithmeticError, ValueError, StopIteration) as error:
+        if not isinstance(error, InputError) and theory == Theory():
+            raise  # only a departure from the spec has an excuse for breaking the arithmetic
+        fault = Fault("reply", "what the protocol describes", str(error))
+    fault.round = replay.round
+    return fault
+
+
+def _fit(replay: Replay) -> None:
+    setting, theory, given = replay.setting(), replay.theory, replay.input
+    data, voters = setting.data, replay.voter_judge(setting)
+    replay.round = 1
+    walks = isinstance(setting.rule, LearningRateStep)
+    if walks and not any(map(setting.candidates, data.columns)):
+        return replay.must_reject("no threshold in any feature")
+    chance = 1 - 1 / len(data.classes) - TOLERANCE
+    stop_early = given.get("stop_early", True) and theory.stopping == "spec"
+    weights, stop = data.weights, "" if given["rounds"] else "rounds"
+    margins: Floats = [0.0] * len(weights)
+    trees: list[Tree] = []
+    alphas: list[float] = []
+    for record in replay.rounds() if "result" in replay.case.reply else ():
+        if stop:
+            said = len(replay.result["rounds"])
+            raise Fault("number of rounds", f"{len(trees)} ({stop})", said, RUNS_ON[stop])
+        tree, mistakes = voters.check(record, weights)
+        if (error := theory.error(weights, mistakes)) >= chance:
+            raise Fault("stop", f"no round: error {error:.12g} is chance", "a round", "chance")
+        trees.append(tree)
+        alphas.append(alpha := theory.alpha(error, replay.shrinkage, len(data.classes)))
+        two = len(data.classes) == 2
+        margins = add_vote(margins, mistakes, alpha) if two else _leads(data, trees, alphas)
+        step = Step(
+            weights, mistakes, error, alpha, replay.shrinkage, data.weights, margins, data.labels
+        )
+        weights = replay.check_numbers(record, step)
+        if "training_error" in record:
+            wrong = weighted_error(data.weights, [margin <= TOLERANCE for margin in margins])
+            compare(record, "training_error", wrong, replay.tolerance)
+        if error == 0:
+            stop = "perfect_stump"
+        elif stop_early and all(margin > TOLERANCE for margin in margins):
+            stop = "zero_training_error"
+        elif len(trees) == given["rounds"]:
+            stop = "rounds"
+    if not stop:  # then only chance can have ended it
+        replay.round, stop = len(trees) + 1, "no_better_than_chance"
+        error = theory.error(weights, voters.best(theory.search_weights(weights))[1])
+        if error < chance - replay.tolerance * replay.single:
+            sign = _why_it_stopped(error, margins if trees else [])
+            replay.must_answer(sign)
+            expected = f"more, for the next has error {error:.12g}"
+            raise Fault("number of rounds", expected, len(trees), sign or "stops-early")
+        if not trees:
+            return replay.must_reject("no stump beats chance", "chance")
+    replay.must_answer()
+    replay.round = None
+    if replay.result.get("stop_reason", stop) != stop:
+        raise Fault("stop_reason", stop, brief(replay.result["stop_reason"]))
+    replay.check_vote(trees, alphas, data.classes, len(data.columns))
+
+
+def _leads(data: Dataset, trees: Sequence[Tree], alphas: Floats) -> Floats:
+    """By how much each row's own class leads the others."""
+    model = TreeEnsemble(trees, alphas, data.classes, "", len(data.columns))
+    table = model.class_scores(list(zip(*data.columns)))
+    return [scores.pop(label) - max(scores) for scores, label in zip(table, data.labels)]
+
+
+def _why_it_stopped(next_error: float, margins: Floats) -> str:
+    if next_error == 0:
+        return "zero-error"
+    if next_error >= 0.5 - TOLERANCE:
+        return "stops-at-half"
+    return "zero-is-right" if margins and abs(min(margins)) <= TOLERANCE else ""
+
+
+def _search(replay: Replay) -> None:
+    replay.must_answer()
+    setting = replay.setting()
+    _, mistakes = replay.voter_judge(setting).check(replay.result, setting.data.weights)
+    error = replay.theory.error(setting.data.weights, mistakes)
+    compare(replay.result, "error", error, replay.tolerance, replay.tiny)
+
+
+def _update(replay: Replay) -> None:
+    replay.must_answer()
+    member(replay.result, "weights")
+    weights, y = replay.input["weights"], replay.input["y"]
+    mistakes = list(map(ne, y, replay.input["votes"]))
+    error = replay.theory.error(weights, mistakes)
+    alpha = replay.theory.alpha(error, replay.shrinkage, 2)
+    margins = add_vote([0.0] * len(y), mistakes, alpha)
+    step = Step(weights, mistakes, error, alpha, replay.shrinkage, weights, margins, y)
+    replay.check_numbers(replay.result, step)
+
+
+def _predict(replay: Replay) -> None:
+    replay.must_answer()
+    steps, classes = replay.input["rounds"], replay.input["classes"]
+    width = len(replay.input["queries"][0])
+    trees = [predicting_tree(read_stump(step, classes, width), replay.theory) for step in steps]
+    replay.check_vote(trees, [step["alpha"] / replay.scale for step in steps], classes, width)
+
+
+def _fit_regression(replay: Replay) -> None:
+    replay.must_answer()
+    given = replay.input
+    columns, y, weights = check_table(given["X"], given["y"], given.get("weights"))
+    setting, size = replay.setting(Dataset(columns, (), (), weights)), max(map(abs, y))
+    voters = RegressionJudge(setting, given["depth"], replay.shrinkage, size)
+    residuals, trees = y, []
+    for record in replay.rounds(given["rounds"]):
+        voters.targets = replay.theory.targets(residuals, y)
+        trees.append(voters.check(record, weights)[0])
+        residuals = [r - trees[-1].vote(row) for r, row in zip(residuals, voters.rows)]
+        compare(record, "residuals", residuals, replay.tolerance, size)
+    expected = BoostingTree(trees, len(columns)).predict(replay.queries(len(columns)))
+    member(replay.result, "predictions")
+    compare(replay.result, "predictions", expected, replay.tolerance, size)
+
+
+def _fit_bagging(replay: Replay) -> None:
+    replay.must_answer()
+    setting, given = replay.setting(), replay.input
+    voters = TreeJudge(setting, given["depth"], given["criterion"])
+    data, n_rows = setting.data, len(given["X"])
+    draws = given.get("draws") or list(seeded_draws(n_rows, given["size"], given["seed"]))
+    trees, out_of_bag = [], OutOfBag(voters.rows, data)
+    for record, draw in zip(replay.rounds(len(draws)), draws):
+        if isinstance(record, dict) and (said := record.get("draw", draw)) != draw:
+            distinct = isinstance(said, list) and len(set(map(str, said))) == len(said)
+            raise Fault("draw", str(draw), str(said)[:200], "no-replacement" * distinct)
+        copies = [float(replay.theory.draw(draw).count(row)) for row in range(n_rows)]
+        trees.append(voters.check(record, copies)[0])
+        out_of_bag.add(trees[-1], copies)
+    model = BaggedTrees(trees, data.classes, len(data.columns), out_of_bag.error())
+    replay.check_labels(model.scores(replay.queries(model.n_features)), data.classes, "tied-vote")
+    if model.oob_error is not None:
+        compare(replay.result, "oob_error", model.oob_error, replay.tolerance)
+    elif replay.result.get("oob_error") is not None:
+        raise Fault("oob_error", "null", brief(replay.result["oob_error"]))
+
+
+OPS = {
+    "fit": _fit,
+    "fit_trees": _fit,
+    "fit_regression": _fit_regression,
+    "fit_bagging": _fit_bagging,
+    "search": _search,
+    "update": _update,
+    "predict": _predict,
+}

@@ -1,0 +1,43 @@
+"""Read the stumps and trees in a reply, in any of the forms that the protocol allows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ..inputs import InputError, brief
+from ..jsonform import member, number, stump_from, threshold_from, whole
+from ..stump import Stump
+from ..trees.tree import Leaf, Split, Tree, as_tree
+
+
+def read_tree(step: Any, classes: Sequence[Any], width: int) -> Tree:
+    """A round's "stump" or "tree". With no classes, its leaves are numbers."""
+    queue = [step["tree"] if isinstance(step, dict) and "tree" in step else member(step, "stump")]
+    if isinstance(queue[0], dict) and "polarity" in queue[0] and len(classes) == 2:
+        whole(queue[0], "feature", 0, width - 1)
+        return as_tree(stump_from(queue[0]))
+    nodes: list[Split | Leaf] = []
+    for record in queue:
+        if isinstance(record, dict):
+            feature = whole(record, "feature", 0, width - 1)
+            nodes.append(Split(feature, threshold_from(record), len(queue), len(queue) + 1, 0.0))
+            queue += [member(record, "low"), member(record, "high")]
+        elif not classes:
+            nodes.append(Leaf(number({"leaf": record}, "leaf")))
+        elif record in classes:
+            nodes.append(Leaf(classes.index(record)))
+        else:
+            raise InputError(f"a leaf is {brief(record)}; it must be one of {brief(classes)}")
+    return Tree(nodes)
+
+
+def read_stump(step: Any, classes: Sequence[Any], width: int) -> Stump:
+    root, *leaves = read_tree(step, classes, width).nodes
+    sides = [leaf.value for leaf in leaves or [root, root] if isinstance(leaf, Leaf)]
+    if len(sides) != 2 or len(leaves) > 2:
+        raise InputError("a round has a deeper tree than a stump")
+    if isinstance(root, Leaf) or sides[0] == sides[1]:
+        return Stump(0, -math.inf, 2 * sides[1] - 1)
+    return Stump(root.feature, root.threshold, 2 * sides[1] - 1)

@@ -1,0 +1,93 @@
+"""Is a program's stump among those of least error?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from math import fsum
+from typing import Any
+
+from ..boosting import Floats
+from ..search import TOLERANCE, first_least, weighted_error
+from ..speed.stumps import FastSearch
+from ..stump import Stump
+from ..trees.tree import Tree, as_tree
+from .fault import Fault
+from .replies import read_stump
+from .setting import LITERAL_LIMIT, Setting, describe, lowered
+from .theory import Theory
+
+
+class StumpJudge:
+    def __init__(self, setting: Setting) -> None:
+        self.setting, self.data, self.theory = setting, setting.data, setting.theory
+        self.sorted_columns: dict[int, Floats] = {}
+        self.in_step = False  # whether the fast search can carry on from its last answer
+
+    @cached_property
+    def search(self) -> FastSearch:
+        return FastSearch(self.data, self.setting.search_rule())
+
+    def mistakes(self, stump: Stump) -> list[bool]:
+        stump = _as_compared(stump, self.theory, self.theory.high_in_training)
+        votes = map(stump.threshold.__lt__, self.data.columns[stump.feature])
+        high_class = stump.polarity > 0
+        return [(label != high_class) is above for above, label in zip(votes, self.data.labels)]
+
+    def best(self, weights: Floats) -> tuple[Stump, list[bool]]:
+        theory, columns = self.theory, self.data.columns
+        if theory.admits or theory.walk or theory.high_in_training:
+            stumps = [
+                Stump(feature, threshold, polarity)
+                for feature, column in enumerate(columns)
+                if len(column) * len(columns) <= LITERAL_LIMIT
+                for threshold in self.setting.candidates(column)
+                for polarity in (1, -1)
+            ]
+            stumps = list(filter(theory.admits, stumps))
+            best = stumps[first_least([weighted_error(weights, self.mistakes(s)) for s in stumps])]
+            return best, self.mistakes(best)
+        if not self.in_step:
+            self.search.restart()
+            if abs((total := fsum(weights)) - 1) > 1e-9:
+                weights = [weight / total for weight in weights]
+        self.in_step = False
+        return self.search(weights)
+
+    def check(self, step: Any, weights: Floats) -> tuple[Tree, list[bool]]:
+        """Return the stump as it will predict, and its mistakes in training."""
+        theory = self.theory
+        reported = read_stump(step, self.data.classes, len(self.data.columns))
+        stump = theory.meant(reported, self, weights)
+        if stump.feature not in self.sorted_columns:
+            self.sorted_columns[stump.feature] = sorted(self.data.columns[stump.feature])
+        values = self.sorted_columns[stump.feature]
+        self.setting.check_threshold(stump.feature, stump.threshold, values)
+        seen = theory.search_weights(weights)
+        (ours, our_mistakes), mistakes = self.best(seen), self.mistakes(stump)
+        off_path = self.setting.strict and ours not in (stump, _as_compared(stump, theory))
+        if mistakes != our_mistakes or off_path:
+            least, error = weighted_error(seen, our_mistakes), weighted_error(seen, mistakes)
+            both = _with_error(ours, least), _with_error(reported, error)
+            if abs(error - least) > least * (self.setting.tolerance + TOLERANCE):
+                raise Fault("stump", *both, sign="tiny" if error < 1e-9 else "")
+            if off_path:
+                raise Fault("tie", *both, sign="ties")
+        else:
+            self.in_step = seen is weights and theory.keeps_the_update()
+        return predicting_tree(reported, theory), mistakes
+
+
+def _as_compared(stump: Stump, theory: Theory, high_polarities: Sequence[int] = ()) -> Stump:
+    high = theory.on_threshold == "high" or stump.polarity in high_polarities
+    return replace(stump, threshold=lowered(stump.threshold, high))
+
+
+def predicting_tree(stump: Stump, theory: Theory) -> Tree:
+    return as_tree(_as_compared(theory.used(stump), theory, theory.high_in_prediction))
+
+
+def _with_error(stump: Stump, error: float) -> str:
+    place = describe(stump.feature, stump.threshold)
+    return f"{place}, polarity {stump.polarity:+d} (error {error:.12g})"

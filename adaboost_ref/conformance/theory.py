@@ -1,0 +1,100 @@
+"""How a program might work: the spec's steps, with its declared or suspected departures."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
+
+from ..boosting import Floats, normalizer, reweight, stump_weight
+from ..inputs import InputError
+from ..jsonform import Json
+from ..search import weighted_error
+from ..stump import Stump
+
+CHOICES: dict[str, Sequence[Any]] = {
+    "criterion": ("error", "gini", "entropy"),
+    "alpha_scale": ("half", "full"),
+    "on_threshold": ("low", "high"),
+    "precision": (64, 32),
+    "stopping": ("spec", "rounds"),
+}
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """The departures that a program may declare. The defaults are the spec's."""
+
+    criterion: str = "error"
+    alpha_scale: str = "half"
+    on_threshold: str = "low"
+    precision: int = 64
+    stopping: str = "spec"
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise InputError(f"{name} is {getattr(self, name)!r}; pass one of {choices}")
+
+    def options(self) -> list[str]:
+        """The command-line options that declare these."""
+        changed = [f.name for f in fields(Conventions) if getattr(self, f.name) != f.default]
+        return [
+            word for n in changed for word in ("--" + n.replace("_", "-"), str(getattr(self, n)))
+        ]
+
+
+class Step(NamedTuple):
+    """What an update has to go on."""
+
+    weights: Floats
+    mistakes: Sequence[bool]
+    error: float
+    alpha: float
+    shrinkage: float
+    start: Floats
+    margins: Floats  # after this round's vote
+    labels: Sequence[int]
+
+
+def same(value: Any, *_: Any) -> Any:
+    return value
+
+
+def spec_update(step: Step) -> Floats:
+    return reweight(step.weights, step.mistakes, step.alpha, normalizer(step.error, step.alpha))
+
+
+@dataclass(frozen=True)
+class Theory(Conventions):
+    """Each default is the spec's step. A known mistake replaces one or two."""
+
+    declared: Conventions = Conventions()
+    given: Callable[[Json], Json] = same  # the input as the program understands it
+    grid: Callable[[Floats], Floats] = same  # a feature's grid -> the thresholds that it tries
+    walk: Callable[..., Floats] | None = None  # likewise, given the rule and the column
+    admits: Callable[[Stump], bool] | None = None  # the stumps that it tries
+    meant: Callable[..., Stump] = (
+        same  # (reported stump, judge, weights) -> the one it trained with
+    )
+    used: Callable[[Stump], Stump] = same  # reported stump -> the stump that it predicts with
+    high_in_training: Sequence[int] = ()  # the polarities for which `>` has become `>=`
+    high_in_prediction: Sequence[int] = ()
+    search_weights: Callable[[Floats], Floats] = same
+    error: Callable[[Floats, Sequence[bool]], float] = weighted_error
+    alpha: Callable[[float, float, int], float] = stump_weight
+    update: Callable[[Step], Floats] = spec_update
+    says: Callable[[Floats], Floats] = same  # alphas -> the weights of the final vote
+    sharpness: float = 1.0  # multiplies the scores that probabilities come from
+    targets: Callable[..., Floats] = same  # (residuals, y) -> what a regression tree is fitted to
+    draw: Callable[[Sequence[int]], Sequence[int]] = same
+
+    def conventions(self) -> Conventions:
+        return Conventions(**{name: getattr(self, name) for name in CHOICES})
+
+    def keeps_the_update(self) -> bool:
+        return (self.error, self.alpha, self.update) == (weighted_error, stump_weight, spec_update)
+
+    @staticmethod
+    def of(conventions: Conventions) -> Theory:
+        return Theory(**vars(conventions), declared=conventions)

@@ -1,0 +1,89 @@
+"""The driver for this library: check -- python spec/drivers/library.py"""
+
+import json
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # so that a bare checkout will do
+
+import adaboost_ref as ada
+from adaboost_ref import trees
+from adaboost_ref.jsonform import rule_from, stump_from, stump_json, tree_json
+from adaboost_ref.trees.regression import regressor
+from adaboost_ref.trees.samme import classifier
+
+
+def outputs(model, queries):
+    return {
+        "predictions": model.predict(queries),
+        "scores": model.scores(queries),
+        "probabilities": model.probabilities(queries),
+    }
+
+
+def fit(queries, boost=ada.boost, **given):
+    steps = list(boost(**given))
+    model, rounds = classifier(steps), []
+    for step in steps:
+        if isinstance(step.stump, ada.Stump):
+            voter = {"stump": stump_json(step.stump)}
+        else:
+            voter = {"tree": tree_json(step.stump, model.classes)}
+        names = ("error", "alpha", "normalizer", "weights", "training_error")
+        rounds.append({**voter, **{name: getattr(step, name) for name in names}})
+    return {"rounds": rounds, "stop_reason": model.stop_reason, **outputs(model, queries)}
+
+
+def fit_trees(**given):
+    return fit(boost=trees.boost_trees, **given)
+
+
+def fit_regression(queries, **given):
+    steps = list(trees.boost_regression(**given))
+    rounds = [{"tree": tree_json(step.tree), "residuals": step.residuals} for step in steps]
+    return {"rounds": rounds, "predictions": regressor(steps).predict(queries)}
+
+
+def fit_bagging(queries, **given):
+    model = trees.train_bagging(**given)
+    rounds = [{"tree": tree_json(tree, model.classes)} for tree in model.trees]
+    return {"rounds": rounds, "predictions": model.predict(queries), "oob_error": model.oob_error}
+
+
+def search(X, y, weights, thresholds):
+    stump = ada.best_stump(X, y, weights, thresholds)
+    return {"stump": stump_json(stump), "error": ada.weighted_error(weights, stump.mistakes(X, y))}
+
+
+def update(weights, y, votes, shrinkage=1):
+    mistakes = [label != vote for label, vote in zip(y, votes)]
+    error = ada.weighted_error(weights, mistakes)
+    alpha = ada.stump_weight(error, shrinkage)
+    z = ada.normalizer(error, alpha)
+    weights = ada.reweight(weights, mistakes, alpha, z)
+    return {"error": error, "alpha": alpha, "normalizer": z, "weights": weights}
+
+
+def predict(rounds, classes, queries):
+    stumps, alphas = zip(*[(stump_from(step["stump"]), step["alpha"]) for step in rounds])
+    return outputs(ada.Ensemble(stumps, alphas, classes, n_features=len(queries[0])), queries)
+
+
+OPS = {
+    f.__name__: f for f in (fit, fit_trees, fit_regression, fit_bagging, search, update, predict)
+}
+
+
+def answer(request):
+    given = dict(request["input"])
+    try:
+        if "thresholds" in given:
+            given["thresholds"] = rule_from(given["thresholds"])
+        return {"id": request["id"], "result": OPS[request["op"]](**given)}
+    except ada.InputError as error:
+        return {"id": request["id"], "rejected": str(error)}
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        print(json.dumps(answer(json.loads(line))))

@@ -1,0 +1,1 @@
+"""Makes spec/vectors/ from the oracle: python -m tests.vectors"""
