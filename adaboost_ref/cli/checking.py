@@ -1,0 +1,69 @@
+"""The commands that judge another implementation: check and audit."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import sys
+from argparse import Namespace
+from typing import Any
+
+from .. import conformance
+from ..conformance.checker import Checker
+from ..conformance.process import run_driver
+from ..conformance.theory import CHOICES, Conventions
+from ..conformance.vectors import load_vectors, request
+from ..files import read_bytes, read_text, write_text
+from ..inputs import InputError, check_positive
+from ..jsonform import parse
+from .options import given, threshold_rule
+from .output import printable
+from .reading import training_table
+
+
+def check(args: Namespace) -> int:
+    if [bool(args.driver), bool(args.replies), bool(args.write_requests)].count(True) != 1:
+        raise InputError("pass one of: -- COMMAND, --write-requests FILE, --replies FILE")
+    check_positive("--timeout", args.timeout)
+    vectors = load_vectors(args.only)
+    requests = "".join(request(vector) + "\n" for vector in vectors)
+    if args.write_requests:
+        write_text(args.write_requests, requests)
+        print(f"Wrote {len(vectors)} requests. Answer each, then pass the answers to --replies.")
+        return 0
+    listed = read_text(args.known_failures).splitlines() if args.known_failures else []
+    known = [word for line in listed for word in line.partition("#")[0].split()]
+    conventions = Conventions(**given(args, *CHOICES))
+    checker = Checker(vectors, conventions, args.strict, known)
+    if args.driver:
+        output, problem = run_driver(args.driver, requests, args.timeout)
+        source = ["--", *args.driver]
+    else:
+        output, problem, source = read_bytes(args.replies), "", ["--replies", args.replies]
+    replies, garbled = checker.read(output)
+    python = os.path.basename(sys.executable or "python")
+    options = shlex.join([*conventions.options(), *["--strict"] * args.strict, *source])
+    rerun = f"{python} -m {__name__.rsplit('.', 2)[0]} check --only {{id}} {options}"
+    return _show(checker.report(replies, garbled + [problem] * bool(problem), rerun), args)
+
+
+def audit(args: Namespace) -> int:
+    run, table = parse(read_bytes(args.run), args.run), training_table(args)
+    print("\n".join(map(printable, table.notes)), file=sys.stderr)
+    verdict = conformance.audit(
+        table.X,
+        [table.classes[k] for k in table.y],
+        run.get("result", run) if isinstance(run, dict) else run,
+        threshold_rule(args),
+        Conventions(**given(args, *CHOICES)),
+        classes=table.classes,
+        **given(args, "shrinkage", "tolerance", "strict"),
+    )
+    return _show(verdict, args)
+
+
+def _show(verdict: Any, args: Namespace) -> int:
+    lines = [json.dumps(verdict.json())] if args.json else str(verdict).split("\n")
+    print("\n".join(map(printable, lines)))
+    return 0 if verdict.ok else 1

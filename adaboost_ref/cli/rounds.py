@@ -1,0 +1,88 @@
+"""A finished run, as a table to read or as JSON."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+
+from ..model_file import rounds_json
+from ..models import Model, kind_of, voters
+from ..trees import BoostingTree, Leaf, Split, Tree
+from .output import aligned
+from .reading import Table
+
+Curves = dict[str, list[float]]
+ALL_ROUNDS = 100  # of a longer run, only round numbers are shown
+STOPS = {
+    "rounds": "that was the last",
+    "zero_training_error": "no training row is wrong",
+    "perfect_stump": "the last one made no mistake",
+    "no_better_than_chance": "nothing more beats chance",
+}
+
+
+def _errors(model: Model, table: Table, curves: Curves) -> dict[str, float]:
+    """Wrong predictions count here, whereas a round's training error also counts zero scores."""
+    errors = {name: values[-1] for name, values in curves.items() if name.endswith("_error")}
+    if not isinstance(model, BoostingTree):
+        wrong = [label != table.classes[k] for label, k in zip(model.predict(table.X), table.y)]
+        errors["training_error"] = wrong.count(True) / len(wrong)
+    return errors
+
+
+def as_json(model: Model, table: Table, curves: Curves) -> str:
+    rounds = rounds_json(model)
+    for name, values in curves.items():
+        for step, value in zip(rounds, values):
+            step[name] = value
+    about = {k: v for k, v in vars(model).items() if k in ("classes", "stop_reason", "oob_error")}
+    fields = table.layout.fields
+    features = [
+        fields[i].name + (f" = {fields[i].categories[k]}" if k >= 0 else "")
+        for i, k in table.layout.features
+    ]
+    record = {"method": kind_of(model), "features": features, **about, "rounds": rounds}
+    return json.dumps({**record, **_errors(model, table, curves)})
+
+
+def as_text(model: Model, table: Table, test: Table | None, curves: Curves) -> str:
+    trees = [tree for tree, _ in voters(model)]
+    names = [name for name in curves if name != "normalizer"]
+    rows = [["round", "if", "then", "else", *(name.replace("_", " ") for name in names)]]
+    for number, tree in enumerate(trees, 1):
+        if number == len(trees) or len(trees) <= ALL_ROUNDS or len(str(number).rstrip("0")) == 1:
+            figures = [
+                format(curves[name][number - 1], ".4f" if table.classes else ".6g")
+                for name in names
+            ]
+            rows.append([str(number), *_words(tree, table), *figures])
+    lines = ["", aligned(rows), ""]
+    if reason := STOPS.get(getattr(model, "stop_reason", "")):
+        lines.append(f"Stopped after round {len(trees)}: {reason}.")
+    for (name, error), rows_of in zip(_errors(model, table, curves).items(), (table, test)):
+        n_rows = len(rows_of.X) if rows_of else 0
+        counted = f"{error:.4f} ({round(error * n_rows)} of {n_rows} wrong)"
+        figure = counted if table.classes else f"{error:.6g} (root mean squared)"
+        lines.append(f"{name.replace('_', ' ').capitalize()}: {figure}")
+    if (oob_error := getattr(model, "oob_error", None)) is not None:
+        lines.append(f"Out-of-bag error: {oob_error:.4f}")
+    return "\n".join(lines)
+
+
+def _words(tree: Tree, table: Table) -> Sequence[str]:
+    """A tree's first question, and what follows on either side."""
+
+    def answer(node: Split | Leaf) -> str:
+        if isinstance(node, Split):
+            return f"({table.layout.question(node.feature, node.threshold)} ...)"
+        return str(table.classes[node.value]) if table.classes else f"{node.value:+.6g}"
+
+    root = tree.nodes[0]
+    if isinstance(root, Leaf):
+        return "always", answer(root), ""
+    question = table.layout.question(root.feature, root.threshold)
+    return (
+        question,
+        answer(tree.nodes[root.high]),
+        answer(tree.nodes[root.low]) * (question != "always"),
+    )

@@ -1,0 +1,113 @@
+"""A model as one self-contained source file. See spec/manual/embedding.md.
+
+The model is flattened once, into tables. A language adds only its literals and a short template,
+in which $NAME is filled in, and a line such as @text says which models the next lines are for.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable
+from importlib.resources import files
+from typing import Any
+
+from ..inputs import InputError
+from ..models import Model, kind_of, plain_classes, voters
+from ..search import TOLERANCE
+from ..tables.cells import MISSING, key
+from ..tables.layout import Layout, TableModel, numbered, unwrap
+from ..trees import Leaf, Split
+from .languages import LANGUAGES, Language
+
+Table = list[tuple[Any, str]]  # each row's value, and a comment on it
+
+
+def export(model: Model | TableModel, language: str) -> str:
+    """Source code that defines predict(row), in "python", "c" or "javascript"."""
+    if language not in LANGUAGES:
+        raise InputError(f"language is {language!r}; pass one of {', '.join(LANGUAGES)}")
+    model, table = unwrap(model)
+    kind, layout, target = kind_of(model), table or numbered(model.n_features), LANGUAGES[language]
+    classes = plain_classes(model)
+    categories = [
+        (j, key(word), code)
+        for j, f in enumerate(layout.fields)
+        for code, word in enumerate(f.categories)
+    ]
+    columns = [
+        (field.name, bool(field.categories), field.codes[""] if field.categories else field.fill)
+        for field in layout.fields
+    ]
+    tables = {
+        "CLASSES": _uncommented(map(str, classes) if language == "c" else classes),
+        "COLUMNS": _uncommented(columns),
+        "CATEGORIES": _uncommented(categories),
+        "FOLDS": _uncommented(_folds(layout)),
+        **_flatten(model, layout, bool(classes)),
+    }
+    facts = "all", "classifier" if classes else "regression", "text" if categories else "numeric"
+    values = {
+        "KIND": kind,
+        "TYPE": "int" if classes else "double",
+        "MISSING": ", ".join(map(target.literal, MISSING)),
+        "N_MISSING": str(len(MISSING)),
+        "TOLERANCE": repr(TOLERANCE),
+        **{f"N_{name}": str(len(rows)) for name, rows in tables.items()},
+        **{name: _render(rows, target) for name, rows in tables.items()},
+    }
+    lines, wanted = [], True
+    for line in (files(__name__) / f"{language}.template").read_text().splitlines():
+        if line.startswith("@"):
+            wanted = line[1:] in facts
+        elif wanted:
+            lines.append(line)
+    return re.sub(r"\$([A-Z_]+)", lambda match: values[match[1]], "\n".join(lines)) + "\n"
+
+
+def _uncommented(values: Iterable[Any]) -> Table:
+    return [(value, "") for value in values]
+
+
+def _folds(layout: Layout) -> list[tuple[str, str]]:
+    """C and MicroPython lower only ASCII letters, so list the others that the categories use."""
+    text = "".join(word for field in layout.fields for word in field.categories)
+    letters = set(text + text.upper() + text.lower())
+    return sorted((c, c.casefold()) for c in letters if not c.isascii() and c != c.casefold())
+
+
+def _flatten(model: Model, layout: Layout, classifier: bool) -> dict[str, Table]:
+    """A link is an index into SPLITS or, if negative, -1 - (a class, or an index into LEAVES)."""
+    trees: Table = []
+    splits: Table = []
+    leaves: Table = []
+    for tree, say in voters(model):
+        links: dict[int, int] = {}
+        for i, node in reversed(list(enumerate(tree.nodes))):
+            if isinstance(node, Split) and node.threshold == -math.inf:
+                links[i] = links[node.high]
+            elif isinstance(node, Split):
+                links[i] = len(splits)
+                test = *layout.features[node.feature], float(node.threshold)
+                question = layout.question(node.feature, node.threshold)
+                splits.append(
+                    ((*test, links[node.low], links[node.high]), f"{links[i]}: {question}")
+                )
+            elif isinstance(node, Leaf):
+                links[i] = -1 - (node.value if classifier else len(leaves))
+                leaves.append((node.value, ""))
+        trees.append(((links[0], say), ""))
+    return {"TREES": trees, "SPLITS": splits, "LEAVES": leaves}
+
+
+def _render(rows: Table, target: Language) -> str:
+    def literal(value: Any) -> str:
+        if isinstance(value, tuple):
+            return target.row.format(", ".join(map(literal, value)))
+        return target.literal(value)
+
+    def comment(text: str) -> str:  # only characters that mean nothing in any of the languages
+        return text and f"  {target.comment} " + re.sub(r"[^A-Za-z0-9 .,:=<>_+-]", "_", text)
+
+    lines = [f"    {literal(value)},{comment(text)}" for value, text in rows]
+    return "\n".join(lines) or target.empty

@@ -1,0 +1,60 @@
+"""Reading within a size limit, and writing all or nothing."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from contextlib import nullcontext, suppress
+from typing import Union
+
+from .inputs import InputError
+
+Path = Union[str, "os.PathLike[str]"]
+MAX_BYTES = 256 * 2**20
+
+
+def read_bytes(path: Path) -> bytes:
+    """The path "-" is standard input."""
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
+            too_large = path != "-" and os.path.getsize(path) > MAX_BYTES
+            content = b"" if too_large else file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if too_large or len(content) > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
+    return content
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    try:
+        return read_bytes(path).decode(encoding).lstrip("\ufeff")
+    except UnicodeError as error:
+        raise InputError(
+            f"{path} is not {encoding} text ({error}); save it as UTF-8 text or, for a table, "
+            "pass --encoding, such as cp1252 or utf-16"
+        ) from None
+    except LookupError:
+        raise InputError(f"{encoding!r} is not an encoding; try cp1252 or utf-16") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """If anything fails, the file that was there stays whole."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"cannot write {path}: it is not an ordinary file")
+    target = os.path.realpath(path)
+    temporary = os.path.join(os.path.dirname(target), f".{os.urandom(8).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, temporary)
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        with suppress(OSError):
+            os.remove(temporary)
