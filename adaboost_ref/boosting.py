@@ -92,7 +92,7 @@ class Round(Generic[Weak]):
 
     @property
     def training_error(self) -> float:
-        """The starting weight on rows whose score is zero or wrong. Spec: Score of zero."""
+        """The starting weight on rows whose score is zero or wrong. Spec: Training error."""
         return weighted_error(self.data.weights, [m <= TOLERANCE for m in self.margins])
 
 

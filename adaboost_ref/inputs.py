@@ -138,29 +138,39 @@ def one_per_row(name: str, values: Any, n_rows: int) -> Sequence[Any]:
     return values  # type: ignore[no-any-return]
 
 
-def check_table(X: Any, y: Any, weights: Any) -> tuple[list[Column], list[Any], list[float]]:
-    """The columns, one target per row, and weights that sum to 1. Spec: Row weights."""
-    columns = check_columns(X)
-    n_rows = len(columns[0])
-    targets = list(one_per_row("y", y, n_rows))
+def check_weights(weights: Any, n_rows: int) -> list[float]:
+    """The weights divided by their sum; equal ones if there are none. Spec: Row weights."""
+    check_count("the number of rows", n_rows)
     if weights is None:
-        return columns, targets, [1 / n_rows] * n_rows
+        return [1 / n_rows] * n_rows
     weights = one_per_row("weights", weights, n_rows)
     for i, weight in enumerate(weights):
         if not (isinstance(weight, int) or is_finite(weight)) or weight < 0:
             raise InputError(f"weights[{i}] is {brief(weight)}; pass a finite number, 0 or more")
-    largest = max(weights)
+    exact = [w if isinstance(w, (int, float)) else float(w) for w in weights]  # an int may be huge
+    largest = max(exact)
     if largest == 0:
         raise InputError("all weights are zero; give at least one row a positive weight")
+    if not is_finite(largest):
+        exact = list(map(int, exact))
+    ratios = [weight / largest for weight in exact]  # first, so that the sum cannot overflow
+    total = math.fsum(ratios)
+    return [ratio / total for ratio in ratios]
+
+
+def check_table(X: Any, y: Any, weights: Any) -> tuple[list[Column], list[Any], list[float]]:
+    """The columns, one target per row, and weights that sum to 1."""
+    columns = check_columns(X)
+    targets = list(one_per_row("y", y, len(columns[0])))
+    weights = weights if weights is None else as_list("weights", weights)
+    shares = check_weights(weights, len(targets))
     # A row of weight 0 becomes a weightless copy of a real row. It then adds no threshold, class
     # or mistake, just as if it were left out, and the other rows keep their places.
-    real = weights.index(largest)
-    for i in (i for i, weight in enumerate(weights) if weight == 0):
+    real = shares.index(max(shares))
+    for i in (i for i, weight in enumerate(weights or ()) if weight == 0):
         for column in (*columns, targets):
             column[i] = column[real]  # type: ignore[index]
-    ratios = [float(weight / largest) for weight in weights]  # first, so the sum cannot overflow
-    total = math.fsum(ratios)
-    return columns, targets, [ratio / total for ratio in ratios]
+    return columns, targets, shares
 
 
 def check_dataset(X: Any, y: Any, weights: Any, two_classes: bool = False) -> Dataset:

@@ -218,6 +218,7 @@ class Port:
         self.validate(X, y, rounds, thresholds, queries, weights, shrinkage)
         if bug == "32-bit values":
             X, queries = ([[single(x) for x in row] for row in rows] for rows in (X, queries))
+            self.validate(X, y, rounds, thresholds, queries, weights, shrinkage)
         if bug == "row weights ignored":
             weights = [1] * len(X)
         if bug == "balanced start":

@@ -55,3 +55,20 @@ def trainable(function, *arguments, **options):
     except InputError as error:
         assume(not any(why in str(error) for why in ("chance", "no threshold", "one class")))
         raise
+
+
+JUNK = st.sampled_from([None, True, -1, 0, 2, 0.5, 10**400, 1e308, "", "x", [], [[]], {}, {"a": 1}])
+
+
+@st.composite
+def damaged(draw, value):
+    """A JSON value with one part, at any depth, replaced or removed."""
+    if not isinstance(value, (dict, list)) or not value or draw(st.integers(0, 9)) == 9:
+        return draw(JUNK)
+    value = value.copy()
+    key = draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
+    if draw(st.integers(0, 9)) == 9:
+        del value[key]
+    else:
+        value[key] = draw(damaged(value[key]))
+    return value

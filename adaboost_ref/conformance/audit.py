@@ -64,8 +64,7 @@ class Audit:
         fault = self.finding.failures[0][1]
         lines = [
             "FAIL" + fault.place().lstrip(","),
-            f"expected {fault.expected}",
-            f"     got {fault.actual}",
+            *fault.lines(),
             *self.finding.explanation(),
             f'Judged by {basis}. See "{SECTIONS[fault.quantity]}" in the spec.',
         ]

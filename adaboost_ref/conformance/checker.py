@@ -97,7 +97,7 @@ class Checker:
         if missing := [v for v in self.vectors if outcomes[v["id"]] == "unanswered"]:
             first = missing[0]
             silence = (
-                f"{len(missing)} got no reply. The first is {first['id']}, which hunts: "
+                f"{len(missing)} got no reply. The first is {first['id']}, which tests for: "
                 f"{first['purpose']}\n  Rerun: {rerun.replace('{id}', first['id'], 1)}"
             )
             problems[-1:] = ["\n  ".join([*problems[-1:], silence])]

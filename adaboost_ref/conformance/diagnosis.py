@@ -22,6 +22,8 @@ from .theory import CHOICES, Conventions, Theory
 Failure = tuple[Case, Fault]
 Verdicts = Sequence[tuple[Case, Optional[Fault]]]
 PASSED = (math.inf, math.inf)
+THRESHOLD_SIGNS = ("at-values", "equal-values", "midpoint", "finite-constant")  # they come mixed
+PLAIN_SIGNS = ("zero-error", "chance", "zero-score")  # plain enough, if most else is right
 
 
 @dataclass
@@ -72,13 +74,11 @@ def diagnose(verdicts: Verdicts, theory: Theory) -> list[Finding]:
         take({fault for _, fault in left}, "labels", {})
     for sign, count in Counter(fault.sign for _, fault in left).most_common():
         # A sign that is rarer than the unexplained failures may be one more effect of their cause.
-        if sign and count >= max(len(signed("")), 3 * (sign == "stops-early")):
+        enough = count >= max(len(signed("")), 3 * (sign == "stops-early"))
+        if sign and (enough or (sign in PLAIN_SIGNS and count > 1 and len(passed) > len(left))):
             take(signed(*THRESHOLD_SIGNS) if sign in THRESHOLD_SIGNS else signed(sign), sign, {})
     findings.sort(key=lambda finding: finding.mistake == "accepts-invalid")
     return findings + [Finding(left)] * bool(left)
-
-
-THRESHOLD_SIGNS = ("at-values", "equal-values", "midpoint", "finite-constant")  # they come mixed
 
 
 def _weigh(verdicts: Verdicts, theory: Theory, mistake: str, changes: Json) -> Evidence:

@@ -25,13 +25,14 @@ SECTIONS = {
     "normalizer": "Update",
     "weights": "Update",
     "residuals": "Regression",
-    "training_error": "Score of zero",
+    "training_error": "Training error",
     "stop_reason": "Stopping",
     "scores": "Prediction",
     "predictions": "Prediction",
     "probabilities": "Probability",
     "oob_error": "Bagging",
 }
+NULL = "null, which is also how some languages write NaN and infinity"
 
 
 class Fault(Exception):
@@ -51,6 +52,9 @@ class Fault(Exception):
 
     def place(self) -> str:
         return (f", round {self.round}" if self.round else "") + f": {self.quantity}{self.where}"
+
+    def lines(self) -> list[str]:
+        return [f"expected {self.expected}", f"     got {self.actual}"]
 
     def json(self) -> Json:
         return {
@@ -79,6 +83,6 @@ def compare(
                 raise Fault(name, f"a list of {len(want)}", brief(got), where=index)
             pending += [(f"{index}[{i}]", *pair) for i, pair in enumerate(zip(want, got))]
         elif not (is_finite(got) and abs(got - want) <= tolerance * max(abs(want), floor)):
-            actual = float(got) if is_finite(got) else brief(got)
+            actual = float(got) if is_finite(got) else NULL if got is None else brief(got)
             sign = "tiny" if floor < 1e-20 and want < 1e-9 else sign
             raise Fault(name, float(want), actual, sign, where=index)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
+from math import isinf
 from operator import ne
 
 from ..boosting import Floats, add_vote
@@ -44,6 +46,10 @@ def _fit(replay: Replay) -> None:
     setting, theory, given = replay.setting(), replay.theory, replay.input
     data, voters = setting.data, replay.voter_judge(setting)
     replay.round = 1
+    if theory.precision == 32 and any(map(isinf, chain(*data.columns))):
+        if theory.declared.precision == 64 and "rejected" not in replay.case.reply:
+            raise OverflowError  # so this reply says nothing about a suspected cast
+        return replay.must_reject("a value beyond 32 bits")
     walks = isinstance(setting.rule, LearningRateStep)
     if walks and not any(map(setting.candidates, data.columns)):
         return replay.must_reject("no threshold in any feature")

@@ -11,6 +11,8 @@ from .diagnosis import Finding
 from .fault import SECTIONS, Fault
 from .replay import Case
 
+SHOWN = 10  # of the vectors that fail for an unknown cause
+
 
 @dataclass(frozen=True)
 class Report:
@@ -68,20 +70,22 @@ class Report:
 
     def _paragraph(self, finding: Finding) -> str:
         (case, fault), *others = finding.failures
-        vector = case.vector
-        lines = [
-            f"FAIL {vector['id']}{fault.place()}",
-            f"expected {fault.expected}",
-            f"     got {fault.actual}",
-            *(finding.explanation() or [f"This vector hunts: {vector['purpose']}"]),
-            f'See "{SECTIONS[fault.quantity]}" in the spec.',
-            "Rerun: " + self.rerun.replace("{id}", vector["id"], 1),
-        ]
-        if others:
-            cause = (
-                "The same mistake fails" if finding.mistake else "Perhaps for one cause, it fails"
+        lines = [f"FAIL {case.vector['id']}{fault.place()}", *fault.lines(), *finding.explanation()]
+        sections = [SECTIONS[fault.quantity]]
+        if not finding.mistake:
+            sections.append(case.vector["section"])
+            lines.append(
+                "This is no mistake that the checker knows. What the failing vectors test:"
             )
-            lines.append(f"{cause} {_listed(others)}")
+            lines += [
+                f"  {c.vector['id']}: {c.vector['purpose']}" for c, _ in finding.failures[:SHOWN]
+            ]
+            lines += [f"  and {len(others) + 1 - SHOWN} more"] * (len(others) >= SHOWN)
+        elif others:
+            lines.append(f"The same mistake fails {_listed(others)}")
+        cited = " and ".join(f'"{section}"' for section in dict.fromkeys(sections))
+        lines.append(f"See {cited} in the spec.")
+        lines.append("Rerun: " + self.rerun.replace("{id}", case.vector["id"], 1))
         return "\n  ".join(lines)
 
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import math
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 
 from ..boosting import Floats
 from ..inputs import Column, Dataset
+from ..jsonform import rule_json
 from ..speed.walk import useful_thresholds
 from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds, midpoint
 from .fault import Fault
@@ -76,7 +78,9 @@ class Setting:
             sign = "midpoint" if rounded_up else "equal-values" if copies > 1 else "at-values"
         elif midpoints and n_low in (0, len(values)):
             sign, near = "finite-constant", None
-        expected = f"one from {self.rule}" + ("" if near is None else f", such as {near!r}")
+        expected = f"one that {json.dumps(rule_json(self.rule))} gives" + (
+            "" if near is None else f", such as {near!r}"
+        )
         raise Fault("threshold", expected, describe(feature, threshold), sign)
 
     def _nearest(self, threshold: float, values: Floats, n_low: int) -> tuple[float | None, float]:

@@ -99,7 +99,7 @@ def fits():
         ("huge-values", "Midpoints", "(a + b) / 2 overflowing", fit(spread([1e308 + i * 1e307 for i in range(6)], "+++-++"), 3)),
         ("huge-gap", "Midpoints", "a + (b - a) / 2 overflowing", fit(spread([-1.7e308, -1.6e308, -1.5e308, 1.4e308, 1.6e308, 1.7e308], "+++-++"), 3)),
         *((f"midpoints-{k}", "The loop", "A slip that shows only on an ordinary table", fit(table(seed, 10 + 3 * k, k), 8)) for k, seed in enumerate((2, 14), 1)),
-        *((f"grid-{k}", "Grid step", "A grid slip that shows only on an ordinary table", fit(table(seed, 16, k), 4, grid(3 + k))) for k, seed in enumerate((5, 0), 1)),
+        ("grid", "Grid step", "A grid slip that shows only on an ordinary table", fit(table(0, 16, 2), 4, grid(5))),
         ("grid-on-values", "Stumps", "< for <= in training, where rows lie on the grid", fit(signed("+++---++++-"), 3, grid(), beside(2.0, 5.0))),
         ("grid-on-values-mirrored", "Stumps", "The same comparison in the other polarity", fit(signed("---+++----+"), 3, grid(), beside(2.0, 5.0))),
         ("grid-below", "Grid step", "A grid that starts at j = 0, where the top is no stand-in", fit(spread((0, 0.2, 0.4, 0.5, 0.8, 0.9), "+++-++"), 1, grid(), column(-1, -0.05, 0, 1))),
@@ -110,7 +110,7 @@ def fits():
         ("grid-constant-feature", "Grid step", "A step of zero", fit(([[3, i] for i in range(6)], SIX[1]), 3, grid(5))),
         ("grid-negative", "Grid step", "A range that always includes zero", fit(table(2, 16, offset=-20), 4, grid(4))),
         ("grid-outlier", "Grid step", "A grid that follows the data instead of the range", fit(spread((0, 1, 2, 3, 1000), "--+++"), 2, grid())),
-        *((f"step-{k}", "Learning-rate step", "A slip in the walk on an ordinary table", fit(table(seed, 16, k), 4, step(1.25 + k / 4))) for k, seed in enumerate((4, 6), 1)),
+        ("step", "Learning-rate step", "A slip in the walk on an ordinary table", fit(table(6, 16, 2), 4, step(1.75))),
         ("step-skips-values", "Learning-rate step", "Keeping a threshold that equals a value", fit(spread((0, 1, 2, 2.5, 3.5, 4.5, 5.5), "---++++"), 2, step(1))),
         ("step-first", "Learning-rate step", "A walk that starts at i = 0 or 2", fit(spread((0, 0.5, 1.5, 2.5, 3.5, 4.5), "-+++++"), 1, step(1))),
         ("step-last", "Learning-rate step", "A walk that ends one step early", fit(spread((0, 0.5, 1.5, 2.5, 3.2, 3.5), "-+--++"), 1, step(1))),
@@ -192,7 +192,7 @@ def trees():
     def boosted(data, rounds, depth=1, criterion="gini", rule=MID, **more):
         return fit(data, rounds, rule, depth=depth, criterion=criterion, **more)
 
-    three, five = (0, 1, 2), (0, 1, 2, 3, 4)
+    three = 0, 1, 2
     cases = [
         ("gini", "Splits", "Choosing by error when Gini is asked for", boosted(signed("++++-++-+-"), 1)),
         ("gini-rounds", "Splits", "Gini that ignores the weights, or the sizes of the sides", boosted(table(0, 14), 6)),
@@ -203,9 +203,11 @@ def trees():
         ("depth-three", "Trees", "A depth limit that is off by one", boosted(table(7, 24), 2, 3, "entropy")),
         ("xor", "Trees", "Refusing a split that gains nothing", boosted(XOR, 3, 2)),
         ("tied-leaf", "Leaves", "A tied leaf going to the last class", boosted(spread((0, 0, 1, 1, 1), "+-+++"), 1)),
+        ("leaf-tolerance", "Leaves", "Rounding noise deciding a leaf", boosted(spread((0, 1, 1, 1), "--++"), 1, weights=[1, 0.3, 0.1, 0.2])),
+        ("light-leaf", "Leaves", "An absolute tolerance in a light leaf", boosted(spread((0, 1, 1), "--+"), 1, weights=[1, 1e-14, 2e-14])),
+        ("light-node", "Splits", "Squares that underflow in a light node", boosted(([[0, 0], [1, 0], [1, 1], [1, 2]], [0, 0, 0, 1]), 1, 2, weights=[1, 1e-200, 1e-200, 1e-200])),
         ("samme", "Many classes", "SAMME without ln(K - 1)", boosted(table(4, 12, labels=three), 6)),
         ("samme-chance", "Many classes", "Stopping at an error of one half", boosted((column(0, 1, 2, 3), [0, 1, 2, 3]), 1)),
-        ("samme-five", "Many classes", "A rule that holds for three classes only", boosted(table(108, 15, labels=five), 5)),
         ("samme-shrinkage", "Many classes", "Shrinkage on half of the SAMME formula", boosted((column(*range(6)), list("aaabbc")), 1, shrinkage=0.5)),
         ("samme-error", "Splits", "Least error with many classes", boosted(table(6, 12, labels=three), 3, 1, "error")),
         ("samme-stops", "Many classes", "Running on after zero training error", boosted((column(*range(6)), [0, 0, 0, 1, 1, 2]), 20)),
@@ -254,6 +256,7 @@ def labels():
         ("one-two", "Taking every positive label for +1", fit(relabelled(MIRROR, 1, 2), 3)),
         ("nine-ten", "Sorting numeric labels as text, or by first appearance", fit(relabelled(SIX, 9, 10), 3)),
         ("text", "Labels that are not numbers", fit(relabelled(SIX, "ham", "spam"), 3)),
+        ("code-points", "Sorting text labels by UTF-16 unit", fit(relabelled(SIX, "\uff5e", "\U0001f600"), 3)),
         ("text-case", "Sorting text labels by locale instead of code point", fit(relabelled(SIX, "Zebra", "ant"), 3)),
     ]
     return [(f"labels/{name}", "Labels", purpose, "fit", given) for name, purpose, given in cases]

@@ -1,0 +1,177 @@
+"""The commands, end to end."""
+
+import csv
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from xml.etree import ElementTree
+
+import pytest
+
+from adaboost_ref import train
+from adaboost_ref.cli import output
+from adaboost_ref.model_file import load, save
+
+from .support import EXAMPLES, ROOT, TEN, command, real_table
+
+PLANTS = EXAMPLES / "plants.csv"
+METHODS = [[], ["--depth", 2], ["--method", "bagging"], ["--method", "regression"]]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, name="t.csv"):
+        (tmp_path / name).write_text(text, "utf-8")
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def plants(cli, tmp_path):
+    cli("train", PLANTS, "--out", tmp_path / "plants.json")
+    return tmp_path / "plants.json"
+
+
+def test_table_7_1(cli):
+    tables = real_table("horseColicTraining2.txt"), "--test", real_table("horseColicTest2.txt")
+    _, text, _ = cli("train", *tables, "--thresholds", "grid", "--rounds", 1000)
+    rows = {line.split()[0]: line.split()[-2:] for line in text.splitlines() if line[:1].isdigit()}
+    published = {
+        1: (85, 18),
+        10: (69, 16),
+        50: (56, 14),
+        100: (57, 15),
+        500: (47, 17),
+        1000: (42, 21),
+    }
+    for number, (training, test) in published.items():
+        assert rows[str(number)] == [f"{training / 299:.4f}", f"{test / 67:.4f}"]
+
+
+def test_closing_errors_count_wrong_predictions_not_zero_scores(cli, write):
+    table = write("".join(f"{i},{sign}1\n" for i, sign in enumerate("+++-++-+")))
+    run = json.loads(cli("train", table, "--test", table, "--rounds", 2, "--json")[1])
+    assert run["rounds"][0]["stump"]["threshold"] is None
+    assert (run["rounds"][1]["training_error"], run["training_error"], run["test_error"]) == (
+        5 / 8,
+        3 / 8,
+        3 / 8,
+    )
+
+
+def test_standard_input():
+    assert "Water (ml) > 100" in command("train", "-", input=PLANTS.read_text()).stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pot,WATER (ML),light\nCLAY,30,sun\nclay,,shade\n",
+        "Outcome;Light;Note;Pot;Water (ml)\n;sun;x;clay;30,0\n;shade;y;?;NA\n",
+        "sun,30,clay\nshade,140,clay\n",
+        "sun,30,clay,wilts\nshade,140,clay,thrives\n",
+    ],
+)
+def test_predict_finds_its_columns(cli, write, plants, text):
+    rows = [["sun", 30, "clay"], ["shade", 140, "clay"]]  # 140 is the median, clay the commonest
+    header, *lines = csv.reader(io.StringIO(cli("predict", plants, write(text))[1]))
+    assert header == ["prediction", "P(thrives)", "P(wilts)"]
+    assert [line[0] for line in lines] == ["wilts", "thrives"]
+    assert [list(map(float, line[1:])) for line in lines] == load(plants).probabilities(rows)
+
+
+def test_predict_speaks_up(cli, write, plants):
+    assert "no column 'Pot'" in cli("predict", plants, write("Light,Water (ml)\nsun,1\n"))[2]
+    assert "needs 3" in cli("predict", plants, write("sun,1\n"))[2]
+    assert "'moon' in Light" in cli("predict", plants, write("moon,1,clay\n"))[2]
+
+
+def test_predict_with_one_column_and_with_a_model_from_the_library(cli, write, tmp_path):
+    cli("train", EXAMPLES / "ten-points.csv", "--out", tmp_path / "a.json")
+    save(train(*TEN), tmp_path / "b.json")
+    for model, text in (("a.json", "x\n2,25\n2,75\n"), ("b.json", "2.25\n2.75\n")):
+        lines = cli("predict", tmp_path / model, write(text))[1].splitlines()
+        assert [line.split(",")[0] for line in lines] == ["prediction", "1", "-1"]
+
+
+def test_a_test_label_that_the_model_does_not_know(cli, write):
+    test = write(PLANTS.read_text().replace("wilts", "wilts."))
+    assert "line 3, column 3 (Outcome): 'wilts.'" in cli("train", PLANTS, "--test", test)[2]
+    assert "Test error: 0.0000" in cli("train", PLANTS, "--test", test, "--strip-labels", ".")[1]
+
+
+def test_a_files_text_stays_text(cli, write, tmp_path):
+    table = write("\x1b[2Jx,y\n0,=1+1\n1,@b\n", "<script>&.csv")
+    _, text, _ = cli("train", table, "--out", tmp_path / "m", "--plot", tmp_path / "p.svg")
+    assert "\x1b" not in text
+    assert ElementTree.parse(tmp_path / "p.svg").getroot()[0].text == "<script>&.csv: stumps"
+    lines = cli("predict", tmp_path / "m", table)[1].splitlines()
+    assert [line.split(",")[0] for line in lines[1:]] == ["'=1+1", "'@b"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_trains_plots_and_predicts(cli, tmp_path, method):
+    table, model, picture = EXAMPLES / "ten-points.csv", tmp_path / "m.json", tmp_path / "p.svg"
+    options = "--test", table, "--out", model, "--plot", picture, "--rounds", 200
+    assert cli("train", table, *options, *method)[0] == 0
+    assert "test" in [element.text for element in ElementTree.parse(picture).getroot()]
+    _, *lines = cli("predict", model, table)[1].splitlines()
+    assert [round(float(line.split(",")[0])) for line in lines] == TEN[1]
+
+
+@pytest.mark.parametrize(
+    "options, message",
+    [
+        (["--rounds", 0], "rounds is 0"),
+        (["--steps", 5, "--thresholds", "step"], "--steps goes with"),
+        (["--seed", 1], "--seed does not apply"),
+        (["--depth", "deep"], "--depth is 'deep'"),
+        (["--out", "no/such/folder/m.json"], "a folder that exists"),
+        (["--out", "same", "--plot", "same"], "the same file"),
+        (["--test", "no-such-file"], "cannot read"),
+    ],
+)
+def test_bad_options(cli, options, message):
+    status, _, error = cli("train", PLANTS, *options)
+    assert (status, message in error) == (2, True)
+
+
+def test_no_output_overwrites_an_input(cli, write, tmp_path):
+    table = write(PLANTS.read_text())
+    os.link(table, tmp_path / "alias")
+    assert cli("train", table, "--out", tmp_path / "alias")[0] == 2
+    assert cli("train", PLANTS, "--test", table, "--plot", table)[0] == 2
+    with table.open() as source:
+        assert command("train", "-", "--out", table, stdin=source).returncode == 2
+    assert table.read_text() == PLANTS.read_text()
+
+
+def started(*arguments):
+    argv = [sys.executable, "-m", "adaboost_ref", *map(str, arguments)]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen(argv, cwd=ROOT, **pipes)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_closed_pipe_and_ctrl_c_end_cleanly():
+    with started("train", PLANTS) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+    with started("train", "-") as process:
+        process.stdin.write(b"\n" * 2**20)  # more than a pipe holds, so it is reading by now
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate()[1].strip(), process.wait()) == (b"Interrupted.", 130)
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_only_on_a_terminal(capsys, monkeypatch, terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    with output.progress(9) as show:
+        monkeypatch.setattr(time, "monotonic", lambda: float("inf"))
+        show(4)
+    assert ("round 4 of 9" in capsys.readouterr().err) == terminal

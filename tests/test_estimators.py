@@ -1,0 +1,52 @@
+"""The estimators on plain lists. tests/peers/ tries them inside scikit-learn."""
+
+import pickle
+
+import pytest
+
+from adaboost_ref import InputError, LearningRateStep, train
+from adaboost_ref.estimators import AdaBoostClassifier, BaggingClassifier, BoostingTreeRegressor
+from adaboost_ref.trees import train_bagging, train_trees
+
+from .support import REGRESSION, TEN, column
+
+
+def test_the_listings_own_example_scores_one():
+    estimator = AdaBoostClassifier(n_estimators=3, thresholds=LearningRateStep(0.5)).fit(*TEN)
+    assert estimator.model_ == train(*TEN, 3, LearningRateStep(0.5))
+    assert (estimator.score(*TEN), estimator.predict(TEN[0]), estimator.classes_) == (
+        1,
+        TEN[1],
+        [-1, 1],
+    )
+
+
+def test_weighted_accuracy():
+    estimator = AdaBoostClassifier(1).fit(*TEN)
+    assert estimator.score(*TEN) == 0.7
+    assert estimator.score(*TEN, sample_weight=[1] * 6 + [0] * 3 + [2]) == 1
+
+
+def test_many_classes_and_bagging():
+    X, y = column(*range(6)), list("aaabbc")
+    assert AdaBoostClassifier().fit(X, y).model_ == train_trees(X, y)
+    assert BaggingClassifier(5, seed=3).fit(X, y).model_ == train_bagging(X, y, 5, seed=3)
+
+
+def test_r_squared_of_example_8_2():
+    estimator = pickle.loads(pickle.dumps(BoostingTreeRegressor(6).fit(*REGRESSION)))
+    assert estimator.score(*REGRESSION) == pytest.approx(1 - 0.172178 / 19.11421, abs=1e-6)
+
+
+def test_parameters():
+    estimator = BoostingTreeRegressor().set_params(depth=3)
+    assert estimator.get_params() == {
+        "n_estimators": 50,
+        "depth": 3,
+        "shrinkage": 1,
+        "thresholds": None,
+    }
+    with pytest.raises(InputError, match="learning_rate is not a parameter"):
+        estimator.set_params(learning_rate=0.1)
+    with pytest.raises(ValueError, match="not fitted"):
+        estimator.predict([[0]])

@@ -1,0 +1,189 @@
+"""Tables as people save them: the clean result, or a message that names the cause."""
+
+import json
+import re
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from adaboost_ref import InputError
+from adaboost_ref.tables import columns, sheet
+from adaboost_ref.tables.cells import to_number
+
+from .support import EXAMPLES, real_table
+
+CLEAN = (EXAMPLES / "plants.csv").read_text()
+HEADER, BODY = CLEAN.split("\n", 1)
+FULL = CLEAN.replace(",,", ",?,")
+
+
+@pytest.fixture
+def train(cli, tmp_path):
+    def run(text, *options, encoding="utf-8"):
+        (tmp_path / "t.csv").write_bytes(text.encode(encoding))
+        return cli("train", tmp_path / "t.csv", "--json", *options)
+
+    return run
+
+
+def test_the_clean_table(train):
+    _, output, notes = train(CLEAN)
+    run = json.loads(output)
+    assert run["features"][:4] == ["Light = shade", "Light = sun", "Light = window", "Water (ml)"]
+    assert run["rounds"][0]["stump"] == {"feature": 3, "threshold": 100, "polarity": -1}
+    assert run["rounds"][0]["error"] == 2 / 12
+    assert "Read 12 rows" in notes
+    assert "Features: 1 numeric, 2 text. Filled 2 missing cells." in notes
+
+
+VARIANTS = {
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "quoted decimal commas": re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', CLEAN),
+    "aligned": re.sub(r"([^,\n]+),", lambda cell: cell[1].ljust(13), FULL),
+    "single spaces": FULL.replace("Water (ml)", "Water").replace(",", " "),
+    "no header": BODY,
+    "title": "My plants\n\nExported 2 January, by me\n" + CLEAN,
+    "padded title": "My plants,,,\n,,,\n" + CLEAN,
+    "title and no header": "My plants\n" + BODY,
+    "empty rows": "\n" + CLEAN.replace("\n", "\n\n,,,\n"),
+    "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "case and spaces": CLEAN.replace("sun,80", " SUN ,80").replace("clay,wilts", "Clay,Wilts "),
+    "quotes": re.sub(r"([^,\n]+)", r' "\1" ', CLEAN),
+    "trailing separators": HEADER + "\n" + BODY.replace("\n", ",\n"),
+    "other missing marks": CLEAN.replace("?", "NA").replace(",,", ",n/a,"),
+    "number spellings": CLEAN.replace("250", "2.5E2").replace("300", "+300.00"),
+    "row numbers": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_variant_gives_the_clean_result(train, variant):
+    clean, varied = (json.loads(train(text)[1]) for text in (CLEAN, VARIANTS[variant]))
+    assert (varied["rounds"], varied["classes"]) == (clean["rounds"], clean["classes"])
+
+
+def test_another_encoding_must_be_named(train):
+    text = CLEAN.replace("clay", "céramique")
+    assert "--encoding" in train(text, encoding="cp1252")[2]
+    assert train(text, "--encoding", "utf-16", encoding="utf-16")[1] == train(text)[1]
+
+
+def numbered(label):
+    return "".join(f"{i},{label(i)}\n" for i in range(200))
+
+
+@pytest.mark.parametrize(
+    "text, options, message",
+    [
+        (CLEAN.replace("300", "3oo"), [], r"line 6, column 1 \(Water \(ml\)\): '3oo' is not a num"),
+        (CLEAN.replace("300", "1_000"), [], "line 6, column 1"),
+        (CLEAN.replace("300", "inf"), [], "line 6, column 1"),
+        (BODY.replace("250", "25o"), [], "line 1, column 1"),
+        (CLEAN.replace("300,", ""), [], "line 6, column 3: the row has 3 cells"),
+        (CLEAN.replace("300,", "300,5,"), [], "line 6, column 4: the row has 5 cells"),
+        (BODY.replace("250,", ""), [], "line 1, column 3"),
+        (CLEAN + "Total,1\n", [], "line 14"),
+        (CLEAN.replace("sun,300", '"sun,300'), [], "line 6.*quotes"),
+        (CLEAN.replace("clay,wilts", "clay,"), [], "line 10, column 3.*missing label"),
+        ("x;y\n1,500;a\n2,250;b\n", [], "line 2.*--decimal"),
+        ("x;y\n1,5;a\n2,25;b\n1.500;b\n", [], "line 4.*--decimal"),
+        ("2019,2020,kind\n" + "1,2,a\n3,4,b\n" * 9, [], "may be a header"),
+        (numbered(lambda i: i / 7), [], "200 different values; pass --method regression"),
+        (numbered(lambda i: "l" if i == 9 else i % 2), [], "line 10, column 1: 'l'"),
+        (numbered(lambda i: "a"), [], "only one class"),
+        ("", [], "is empty"),
+        ("a,b\n", [], "no rows"),
+        ("1\n2\n", [], "no column to learn from"),
+        ("a,b\0", [], "not plain text"),
+        ("x,x,y\n1,2,a\n3,4,b\n", [], "2 columns named 'x'"),
+        (CLEAN, ["--label", "Height"], "no column 'Height'.*Light, Water"),
+        (CLEAN, ["--ignore", "outcome"], "both ignored and the label"),
+        (CLEAN, ["--method", "regression"], "line 2, column 3"),
+        (CLEAN, ["--encoding", "klingon"], "not an encoding"),
+    ],
+)
+def test_a_message_names_the_cause(train, text, options, message):
+    status, output, error = train(text, *options)
+    assert (status, output) == (2, "")
+    assert re.search(message, error), error
+
+
+def test_the_remedies_work(train):
+    def first_threshold(*arguments):
+        return json.loads(train(*arguments)[1])["rounds"][0]["stump"]["threshold"]
+
+    assert first_threshold("x;y\n1,500;a\n2,250;b\n", "--decimal", ",") == 1.875
+    assert first_threshold("x;y\n1,500;a\n2,250;b\n", "--decimal", ".") == 1875
+    assert first_threshold("2019,kind\n" + "1,a\n3,b\n" * 9, "--header", "yes") == 2
+    assert first_threshold("2,a\n4,a\n5more,b\n", "--categories", 0) == 0.5
+
+
+def test_dates_and_names_are_left_out_aloud(train):
+    text = "".join(f"2027-01-{i + 1:02},{i},{'ab'[i > 9]}\n" for i in range(28))
+    assert "Left out: column 0 (28 different texts)" in train(text)[2]
+
+
+@pytest.mark.parametrize(
+    "cells, classes",
+    [("10 9.0 9", [9, 10]), ("Zebra ant ANT ant", ["ant", "Zebra"]), ("-0.5 1e0", [-0.5, 1])],
+)
+def test_how_labels_sort(train, cells, classes):
+    text = "x,y\n" + "".join(f"{i},{cell}\n" for i, cell in enumerate(cells.split()))
+    assert repr(json.loads(train(text)[1])["classes"]) == repr(classes)
+
+
+def test_a_table_past_the_limit_is_refused(train, monkeypatch):
+    monkeypatch.setattr(sheet, "MAX_CELLS", 40)
+    assert "past the limit" in train(CLEAN)[2]
+
+
+@pytest.mark.parametrize(
+    "name, options, rows",
+    [
+        ("sonar.csv", [], 208),
+        ("ionosphere.csv", [], 351),
+        ("pima-indians-diabetes.csv", [], 768),
+        ("banknote_authentication.csv", [], 1372),
+        ("breast-cancer-wisconsin.data", ["--ignore", 0], 699),
+        ("titanic.csv", ["--label", "survived"], 891),
+        ("winequality-red.csv", [], 1599),
+        ("winequality-red.csv", ["--method", "regression"], 1599),
+        ("adult-test.csv", ["--strip-labels", "."], 16281),
+    ],
+)
+def test_real_tables(cli, name, options, rows):
+    status, output, _ = cli("train", real_table(name), "--rounds", 3, *options)
+    assert (status, output.split()[:2]) == (0, ["Read", str(rows)])
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.integers(0, len(CLEAN)),
+            st.text(',;\t "\n\r.1a?\ufeffé', max_size=3),
+            st.integers(0, 40),
+        ),
+        max_size=4,
+    )
+)
+def test_damage_gives_rows_that_match_their_lines_or_an_input_error(edits):
+    text = CLEAN
+    for place, insert, cut in edits:
+        text = text[:place] + insert + text[place + cut :]
+    with suppress(InputError):
+        found = sheet.read_sheet(text, "damaged")
+        layout, _ = columns.learn_layout(found, len(found.columns) - 1, (), ())
+        X, _ = columns.read_features(found, layout)
+        assert [len(row) for row in X] == [len(layout.features)] * len(found.lines)
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_numbers_are_read_exactly(value):
+    assert to_number(repr(value), sure=True) == value
+    assert to_number(repr(value).replace(".", ","), ",", sure=True) == value
