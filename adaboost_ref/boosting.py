@@ -35,12 +35,12 @@ def normalizer(error: float, alpha: float) -> float:
 def reweight(weights: Floats, mistakes: Sequence[bool], alpha: float, z: float) -> Floats:
     """weight * exp(-alpha * label * vote) / Z; label * vote is -1 on a mistake. Spec: Update."""
     grow, shrink = exp(alpha) / z, exp(-alpha) / z
-    return tuple([w * grow if wrong else w * shrink for w, wrong in zip(weights, mistakes)])
+    return tuple([w * (grow if wrong else shrink) for w, wrong in zip(weights, mistakes)])
 
 
 def add_vote(margins: Floats, mistakes: Sequence[bool], alpha: float) -> Floats:
     """A row's margin is label * score: above zero when the ensemble has it right."""
-    return tuple([m - alpha if wrong else m + alpha for m, wrong in zip(margins, mistakes)])
+    return tuple([m + (-alpha if wrong else alpha) for m, wrong in zip(margins, mistakes)])
 
 
 def adaboost(

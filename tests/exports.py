@@ -14,7 +14,7 @@ from adaboost_ref.trees import Split, train_bagging, train_regression, train_tre
 from .support import PICTURE, ROOT, column, signed
 from .vectors.cases import table
 
-HOSTILE = ['"); exit(1); /* */ \\', "'''\n??/ $TREES </script>\u2028", "@all", "Größe Σ 😀"]
+HOSTILE = ['"); exit(1); /* */ \\', "'''\n??/ $TREES </script>\u2028.", "@all", "Größe Σ 😀"]
 
 
 def on_and_beside(model):

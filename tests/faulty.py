@@ -293,8 +293,11 @@ class Port:
             result["probabilities"] = [[1 - p, p] for p in second]
         return result
 
-    def fit_trees(self, X, y, rounds, thresholds, queries, depth, criterion, shrinkage=1):
-        classes, weights, trace = sorted(set(y)), [1 / len(X)] * len(X), []
+    def fit_trees(
+        self, X, y, rounds, thresholds, queries, depth, criterion, shrinkage=1, weights=None
+    ):
+        classes, weights, trace = sorted(set(y)), weights or [1] * len(X), []
+        weights = [w / sum(weights) for w in weights]
         for _ in range(rounds):
             tree, _ = oracle.grow(X, y, list(map(Fraction, weights)), depth, criterion, thresholds)
             wrong = [oracle.walk(tree, row) != label for row, label in zip(X, y)]

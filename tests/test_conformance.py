@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from adaboost_ref.conformance import Conventions, check, load_vectors
 from adaboost_ref.conformance.fault import SECTIONS
-from adaboost_ref.conformance.mistakes import MESSAGES, THEORIES
+from adaboost_ref.conformance.mistakes import CAUSES, MESSAGES, THEORIES
 
 from .faulty import BUGS, FULL_REPLY_BUGS, Port
 from .strategies import damaged
@@ -51,7 +51,7 @@ def test_ids_are_permanent():
 def test_every_section_that_is_cited_exists():
     text = "".join(path.read_text("utf-8") for path in (ROOT / "spec").rglob("*.md"))
     source = "".join(path.read_text("utf-8") for path in (ROOT / "adaboost_ref").rglob("*.py"))
-    cited = {*SECTIONS.values(), *(vector["section"] for vector in VECTORS.values())}
+    cited = {*SECTIONS.values(), *CAUSES, *(vector["section"] for vector in VECTORS.values())}
     cited.update(
         *(names.split(", and ") for names in re.findall(r"Spec: (?!Name)([^.]+)\.", source))
     )
@@ -121,9 +121,7 @@ def test_another_path_through_ties_is_right_and_leaves_the_tie_free_vectors_alon
 )
 def test_a_program_is_judged_by_what_it_declares(bug, declared):
     assert " ".join(declared.options()) in str(check(Port(bug)))
-    # With values on the threshold going high, that port's midpoint guard is on the wrong side.
-    known = ["fit/neighbouring-floats"] * (bug == ">= in both")
-    assert check(Port(bug), declared, known_failures=known)
+    assert check(Port(bug), declared)
     assert not check(Port(), declared)
 
 

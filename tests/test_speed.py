@@ -57,6 +57,17 @@ def test_on_tables_large_enough_for_every_shortcut(rule, shape):
     assert_literal(X, y, rule, 25 if shape == "noisy" else 6, weights=weights)
 
 
+@pytest.mark.parametrize("rule", [Midpoints(), GridStep(), LearningRateStep(0.75)])
+def test_where_most_rows_share_a_block_in_every_feature(rule):
+    rng = random.Random(1)
+    X = [
+        [min(rng.randrange(7), 3), rng.choice([0, 0, 0, 1, 2]), round(rng.gauss(0, 1))]
+        for _ in range(700)
+    ]
+    y = [1 if a + b + c + 5 * rng.random() > 5 else -1 for a, b, c in X]
+    assert_literal(X, y, rule, 15)
+
+
 @given(st.data(), st.sampled_from([1e-3, 0.25, 1e-16, 3e-16]), st.sampled_from([0, 1, 1e13]))
 def test_a_walk_that_is_not_taken_gives_the_full_walks_answer(data, step, start):
     X, y = data.draw(tables())

@@ -11,7 +11,7 @@ from ..inputs import InputError, brief, check_dataset, check_positive, check_sch
 from ..jsonform import Json, member, rule_json
 from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds
 from .diagnosis import Finding, diagnose
-from .fault import SECTIONS, Fault
+from .fault import Fault
 from .judge import judge
 from .replay import Case
 from .theory import Conventions, Theory
@@ -66,7 +66,7 @@ class Audit:
             "FAIL" + fault.place().lstrip(","),
             *fault.lines(),
             *self.finding.explanation(),
-            f'Judged by {basis}. See "{SECTIONS[fault.quantity]}" in the spec.',
+            f"Judged by {basis}. {self.finding.citation()}",
         ]
         return "\n  ".join(lines)
 

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Optional
 
 from ..jsonform import Json
-from .fault import Fault
+from .fault import SECTIONS, Fault
 from .judge import judge
-from .mistakes import MESSAGES, THEORIES, concerns
+from .mistakes import CAUSES, MESSAGES, THEORIES, concerns
 from .replay import Case
 from .theory import CHOICES, Conventions, Theory
 
@@ -33,6 +33,14 @@ class Finding:
     failures: list[Failure]
     mistake: str = ""
     convention: Json = field(default_factory=dict)  # what declaring it would change
+
+    def citation(self) -> str:
+        case, fault = self.failures[0]
+        causes = [section for section, starts in CAUSES.items() if self.mistake.startswith(starts)]
+        sections = causes or [SECTIONS[fault.quantity]]
+        if not self.mistake and case.vector.get("section", sections[0]) != sections[0]:
+            sections.append(case.vector["section"])
+        return 'See "' + '" and "'.join(sections) + '" in the spec.'
 
     def explanation(self) -> list[str]:
         lines = [MESSAGES[self.mistake]] if self.mistake else []

@@ -73,6 +73,20 @@ MESSAGES = {
     "zero-is-right": "Training stops too early, counting a score of zero as right.",
     "zero-score": "A score of zero (within 1e-12) must give the first class, not 0 or the second.",
 }
+# Where the spec settles a mistake, if that is not where its symptom shows.
+CAUSES = {
+    "Update": ("update-", "not-normalised", "weights-unused", "alpha-full-both"),
+    "Weighted error": ("error-unweighted", "tiny"),
+    "Stumps": ("comparison", "polarity-reversed"),
+    "Labels": ("labels",),
+    "Midpoints": ("midpoint", "no-constant", "precision"),
+    "Grid step": ("grid-range",),
+    "Learning-rate step": ("step-range",),
+    "Many classes": ("samme-term", "stops-at-half"),
+    "Regression": ("not-residuals", "starts-from-mean"),
+    "Draws": ("no-replacement",),
+    "Score of zero": ("zero-score",),
+}
 
 
 def _alpha(ratio: Callable[[float], float], factor: float = 0.5, floor: float = 1e-16) -> Json:

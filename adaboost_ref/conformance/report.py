@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ..jsonform import Json
 from .diagnosis import Finding
-from .fault import SECTIONS, Fault
+from .fault import Fault
 from .replay import Case
 
 SHOWN = 10  # of the vectors that fail for an unknown cause
@@ -71,9 +71,7 @@ class Report:
     def _paragraph(self, finding: Finding) -> str:
         (case, fault), *others = finding.failures
         lines = [f"FAIL {case.vector['id']}{fault.place()}", *fault.lines(), *finding.explanation()]
-        sections = [SECTIONS[fault.quantity]]
         if not finding.mistake:
-            sections.append(case.vector["section"])
             lines.append(
                 "This is no mistake that the checker knows. What the failing vectors test:"
             )
@@ -83,8 +81,7 @@ class Report:
             lines += [f"  and {len(others) + 1 - SHOWN} more"] * (len(others) >= SHOWN)
         elif others:
             lines.append(f"The same mistake fails {_listed(others)}")
-        cited = " and ".join(f'"{section}"' for section in dict.fromkeys(sections))
-        lines.append(f"See {cited} in the spec.")
+        lines.append(finding.citation())
         lines.append("Rerun: " + self.rerun.replace("{id}", case.vector["id"], 1))
         return "\n  ".join(lines)
 

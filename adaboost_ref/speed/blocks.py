@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from itertools import accumulate, chain, repeat
 from operator import ne
-from typing import Any, Optional
+from typing import Any, NamedTuple, Optional
 
 from ..inputs import Column
 
@@ -25,19 +25,11 @@ def cut_flags(values: Sequence[float], ladder: Ladder) -> list[bool]:
     return [*map(ne, keys, keys[1:]), False]
 
 
-class Block:
-    """The rows, by group, whose value is above the previous block's top and at most this one's."""
+class Block(NamedTuple):
+    """The rows whose value in a feature is above the previous block's top, up to this top."""
 
-    def __init__(self, feature: int, column: Column, top: float, groups: Sequence[list[int]]):
-        self.feature, self.column, self.top, self.groups = feature, column, top, groups
-
-    @cached_property
-    def rows(self) -> list[int]:
-        return sorted(chain(*self.groups), key=self.column.__getitem__)
-
-    def values(self, rows: Iterable[int] | None = None) -> list[float]:
-        column = self.column
-        return [column[row] for row in (chain(*self.groups) if rows is None else rows)]
+    feature: int
+    top: float
 
 
 class Blocks:
@@ -50,58 +42,77 @@ class Blocks:
         groups: Sequence[Sequence[int]],
         quantiles: Sequence[float],
     ) -> None:
-        self.ladders = ladders
+        self.columns, self.ladders, self.groups = columns, ladders, groups
         self.blocks: list[Block] = []
         self.spans: dict[int, range] = {}  # by feature
         self.loose: list[int] = []  # the blocks that may have a threshold inside
-        self._skipped: list[tuple[int, range]] = []
+        self.solid: list[int] = []  # and the rest
+        self.ends_tightly: dict[int, bool] = {}  # whether tops are its only values, or thresholds
+        self._skipped: dict[int, int] = {}  # by feature, a block that is found by subtraction
+        self._block_of: dict[int, list[int]] = {}  # by feature and row; 0 if it is the skipped one
+        self._members: dict[int, Sequence[list[int]]] = {}
+        self._sorted: dict[int, list[int]] = {}
         originals: dict[bytes, int] = {}  # a copied column loses every tie to its original
-        homes = [
-            self._add(feature, column, groups, quantiles)
-            for feature, column in enumerate(columns)
-            if ladders[feature] != [] and originals.setdefault(bytes(column), feature) == feature  # type: ignore[arg-type]
-        ]
-        self._homes = list(zip(*homes))  # for each row, its block in each feature
-        if self._skipped:
-            self._homes = [tuple(filter(None, row)) for row in self._homes]
+        for feature, column in enumerate(columns):
+            first = originals.setdefault(bytes(column), feature)  # type: ignore[arg-type]
+            if first == feature and ladders[feature] != []:
+                self._cut(feature, quantiles)
+        by_row = zip(*self._block_of.values())
+        self._homes = (
+            [tuple(filter(None, row)) for row in by_row] if self._skipped else list(by_row)
+        )
 
-    def _add(
-        self,
-        feature: int,
-        column: Column,
-        groups: Sequence[Sequence[int]],
-        quantiles: Sequence[float],
-    ) -> list[int]:
-        """Cut one column into blocks. Return each row's block, or 0 where it need not be summed."""
-        tops, solid = _tops(column, self.ladders[feature], quantiles)
-        places = list(map(bisect_left, repeat(tops), column))
-        buckets: list[list[list[int]]] = [[[] for _ in tops] for _ in groups]
-        for rows, bucket in zip(groups, buckets):
-            for row in rows:
-                bucket[places[row]].append(row)
-        start, indices = len(self.blocks), []
-        for top, members in zip(tops, zip(*buckets)):
-            indices.append(len(self.blocks))
-            if any(members) or top == -math.inf:
-                self.blocks.append(Block(feature, column, top, members))
+    def _cut(self, feature: int, quantiles: Sequence[float]) -> None:
+        column, start = self.columns[feature], len(self.blocks)
+        sample = sorted(column[:: len(column) // (8 * len(quantiles)) | 1])
+        # Few distinct values are placed once each.
+        values = list(set(column)) if 3 * len(set(sample)) < len(sample) else column
+        tops, solid = _tops(sample, values, self.ladders[feature], quantiles)
+        places = list(map(bisect_left, repeat(tops), values))
+        index_of = [0] * len(tops)
+        for place in sorted({0, *places}):
+            index_of[place] = len(self.blocks)
+            self.blocks.append(Block(feature, tops[place]))
         span = self.spans[feature] = range(start, len(self.blocks))
-        self.loose += [] if solid else span[1:]
-        sizes = [sum(map(len, members)) for members in zip(*buckets)]
-        if max(sizes) > 100 + len(column) // 5:  # most of a sparse column: get it by subtraction
-            largest = sizes.index(max(sizes))
-            self._skipped.append((indices[largest], span))
-            indices[largest] = 0
-        return [indices[place] for place in places]
+        self.ends_tightly[feature] = solid
+        self.solid += span if solid else span[:1]
+        self.loose += () if solid else span[1:]
+        ((place, count),) = Counter(map(bisect_left, repeat(tops), sample)).most_common(1)
+        if count / len(sample) > 0.2 + 100 / len(column):  # as is most of a sparse column
+            self._skipped[feature], index_of[place] = index_of[place], 0
+        found = [index_of[place] for place in places]
+        if values is not column:
+            found = list(map(dict(zip(values, found)).__getitem__, column))
+        self._block_of[feature] = found
 
-    def has_cut(self, index: int) -> bool:
-        """Whether a loose block has a threshold inside. If not, it is loose no longer."""
-        block = self.blocks[index]
-        first, last = block.column[block.rows[0]], block.column[block.rows[-1]]
-        ladder = self.ladders[block.feature]
-        if first < last if ladder is None else cut_flags([first, last], ladder)[0]:
-            return True
-        self.loose = [other for other in self.loose if other != index]
-        return False
+    def members(self, index: int) -> Sequence[list[int]]:
+        """A block's rows, by group. A feature's rows are dealt out when first asked for."""
+        if index not in self._members:
+            feature = self.blocks[index].feature
+            span, block_of = self.spans[feature], self._block_of[feature]
+            self._members.update({i: [[] for _ in self.groups] for i in span})
+            for group, rows in enumerate(self.groups):
+                buckets = {i: self._members[i][group] for i in span}
+                buckets[0] = buckets[self._skipped.get(feature, span.start)]
+                for row in rows:
+                    buckets[block_of[row]].append(row)
+        return self._members[index]
+
+    def values(self, index: int) -> list[float]:
+        column = self.columns[self.blocks[index].feature]
+        return [column[row] for rows in self.members(index) for row in rows]
+
+    def opened(self, index: int) -> list[int]:
+        """A loose block's rows in order; none if it proves to have no threshold inside."""
+        if index not in self._sorted:
+            feature = self.blocks[index].feature
+            column = self.columns[feature]
+            rows = sorted(chain(*self.members(index)), key=column.__getitem__)
+            if not cut_flags([column[rows[0]], column[rows[-1]]], self.ladders[feature])[0]:
+                self.loose, rows = [i for i in self.loose if i != index], []
+                self.solid.append(index)
+            self._sorted[index] = rows
+        return self._sorted[index]
 
     def running(self, rows: Iterable[int], amounts: Sequence[Any], zero: Any = 0.0) -> list[Any]:
         """For each block, the sum of those rows' amounts up to its top."""
@@ -110,24 +121,26 @@ class Blocks:
             for index in homes[row]:
                 sums[index] += amount
         total = sum(amounts, zero)
-        for index, span in self._skipped:
-            sums[index] = total - sum(sums[span.start : span.stop], zero)
-        for span in self.spans.values():
-            sums[span.start] = -total  # brings the running sum back to zero
-        sums[0] = zero
-        return list(accumulate(sums))
+        running: list[Any] = []
+        for feature, span in self.spans.items():
+            own = sums[span.start : span.stop]
+            if feature in self._skipped:
+                own[self._skipped[feature] - span.start] = total - sum(own, zero)
+            running += accumulate(own)
+        return running
 
 
-def _tops(column: Column, ladder: Ladder, quantiles: Sequence[float]) -> tuple[list[float], bool]:
+def _tops(
+    sample: Column, values: Column, ladder: Ladder, quantiles: Sequence[float]
+) -> tuple[list[float], bool]:
     """Where blocks end, and whether no threshold is left inside. Any choice gives one answer."""
     if ladder is not None and len(ladder) <= max(16, 2 * len(quantiles)):
         return [-math.inf, *ladder, math.inf], True
-    sample = sorted(column[:: len(column) // (8 * len(quantiles)) | 1])
+    if ladder is None and len(values) <= 2 * len(quantiles):
+        return [-math.inf, *sorted(set(values))], True
     tops = [sample[int(quantile * len(sample))] for quantile in quantiles]
     if ladder is not None:
         tops = [ladder[min(bisect_left(ladder, top), len(ladder) - 1)] for top in tops]
-    elif len(set(sample)) <= 2 * len(quantiles) >= len(distinct := set(column)):
-        return [-math.inf, *sorted(distinct)], True
     else:  # a frequent value gets a block to itself
         tops += [math.nextafter(a, -math.inf) for a, b in zip(tops, tops[1:]) if a == b]
     return sorted({-math.inf, *tops, math.inf}), False

@@ -8,12 +8,12 @@ of those bounds. A shortfall is a sum of weights, so it shrinks no faster than t
 tightens the bounds for some rounds to come.
 
 Why rounding cannot lose the winner. The weights sum to 1, so an addition here is off by at most
-2**-53, in whatever order and however `sum` rounds. A total rests on at most 2 * (rows + 2 * blocks)
-additions; an update scales the error that it has and adds as much again. `Totals.slack` follows
-that worst case with a factor of 8 in hand, enough for both sides of any comparison below. A stump
-is dropped only if, by more than the slack, it is worse than an earlier stump or too much worse than
-another to tie with it. So the survivors hold the literal winner and a stump of least error, and the
-literal weighted_error and first_least decide among them.
+2**-54, in whatever order and however `sum` rounds. A total rests on at most twice as many additions
+as there are rows, and blocks in a feature; an update scales its error and adds a little more.
+`Totals.slack` is 8 times that worst case. An estimate of an error uses three totals and one sweep,
+so it is within half the slack. A stump is dropped only if, by more than the slack, it is worse than
+an earlier stump or too much worse than another to tie with it. So the survivors hold the literal
+winner and a stump of least error, and the literal weighted_error and first_least decide among them.
 
 When a crowd survives, weighing each would take quadratic time. The same narrowing then runs on the
 weights as exact integers, with no slack, and gives each survivor's error to the last bit.
@@ -38,6 +38,7 @@ from .totals import NEGLIGIBLE, Outcome, Totals
 from .walk import check_rule, useful_thresholds
 
 CROWD = 24
+CACHED_ROWS = 4_000  # with more, visiting rows in memory order pays for sorting them
 
 
 class Cut(NamedTuple):
@@ -58,7 +59,7 @@ class FastSearch:
         check_some_threshold(any(ladder != [] for ladder in ladders), rule)
         self.labels = labels = data.labels
         self.groups = [[i for i, label in enumerate(labels) if label == k] for k in (0, 1)]
-        count = 2 + round(1.2 * len(labels) ** 0.5 / len(ladders) ** 0.15)  # found by timing
+        count = 2 + round(len(labels) ** 0.5 / len(ladders) ** 0.15)  # found by timing
         self.table = Blocks(
             data.columns, ladders, self.groups, [i / count for i in range(1, count)]
         )
@@ -73,15 +74,14 @@ class FastSearch:
 
     def _ends_in_stump(self) -> list[bool]:
         """Of the stumps that part no rows, which all tie, only the first can win."""
-        blocks = self.table.blocks
-        flags, constant = [True] * len(blocks), None
+        flags, constant = [True] * len(self.table.blocks), None
         for feature, span in self.table.spans.items():
             flags[span[0]] = flags[span[-1]] = False
             if constant is None:
-                ladder = self.table.ladders[feature]
-                if ladder is None or ladder[0] < min(blocks[span[1]].values()):
+                ladder, column = self.table.ladders[feature], self.table.columns[feature]
+                if ladder is None or ladder[0] < min(column):
                     constant = span[0]
-                elif ladder[-1] >= max(blocks[span[-1]].values()):
+                elif ladder[-1] >= max(column):
                     constant = span[-1]
         if constant is not None:
             flags[constant] = True
@@ -94,10 +94,11 @@ class FastSearch:
             self.shortfalls, self.fade = {}, 1.0
         slack = self.totals.slack
         tie = 2 * TOLERANCE + slack
-        found = list(islice(self._narrow(weights, self.totals.running, slack, tie), 8 * CROWD))
+        patience = 8 * CROWD + len(weights) // 50  # errors may fall step by step through a block
+        found = list(islice(self._narrow(weights, self.totals.running, slack, tie), patience))
         least = min(cut.error for cut in found)
         cuts = [cut for cut in found if cut.error < least + tie]
-        if len(cuts) > CROWD or len(found) == 8 * CROWD:
+        if len(cuts) > CROWD or len(found) == patience:
             cuts = [self._best_of_crowd(weights)]
         outcomes = [self._outcome(cut) for cut in cuts]
         best = 0
@@ -137,17 +138,20 @@ class FastSearch:
                 or p[i] - n[i - 1] - shortfalls[i][1] * fade > high
             ]
         to_open = set(hopeful)
-        hopeful += [i for i, end in enumerate(ends) if end < low or end > high]
-        for i in sorted(set(hopeful)):
+        hopeful += [i for i in self.table.solid if ends[i] < low or ends[i] > high]
+        for i in sorted(hopeful):
             found = [(self.table.blocks[i].top, ends[i])] if self.ends_in_stump[i] else []
-            if i in to_open and self.table.has_cut(i):
-                lowest, highest = self._extremes(i, weights, ends[i - 1])
+            if i in to_open and (rows := self.table.opened(i)):
+                lowest, highest = self._extremes(rows, weights, ends[i - 1])
+                if found:
+                    lowest, highest = min(lowest, ends[i]), max(highest, ends[i])
                 if slack:
                     below, above = lowest - p[i - 1] + n[i], p[i] - n[i - 1] - highest
                     self.shortfalls[i] = (below - slack) / fade, (above - slack) / fade
-                if lowest < low or highest > high:
-                    inner = self._balances(i, weights, ends[i - 1])
-                    found[:0] = [(top, x) for top, x in inner if x < low or x > high]
+                if lowest >= low and highest <= high:
+                    continue
+                inner = self._balances(i, weights, ends[i - 1])
+                found[:0] = [(top, x) for top, x in inner if x < low or x > high]
             for top, balance in found:
                 for polarity, error in ((+1, all_n + balance), (-1, all_p - balance)):
                     if error < limit:
@@ -155,11 +159,12 @@ class FastSearch:
                         limit = min(limit, error + slack)
                         low, high = limit - all_n, all_p - limit
 
-    def _extremes(self, index: int, weights: Sequence[Any], balance: Any) -> tuple[Any, Any]:
-        """The least and greatest p - n in a block. Most opened blocks need no more than this."""
-        lowest = highest = balance
+    def _extremes(self, rows: list[int], weights: Sequence[Any], balance: Any) -> tuple[Any, Any]:
+        """The least and greatest p - n inside a block. Most need no more than this."""
         labels = self.labels
-        for row in self.table.blocks[index].rows:
+        balance += weights[rows[0]] if labels[rows[0]] else -weights[rows[0]]
+        lowest = highest = balance
+        for row in rows[1:-1]:
             if labels[row]:
                 balance += weights[row]
                 if balance > highest:
@@ -172,30 +177,29 @@ class FastSearch:
 
     def _balances(self, index: int, weights: Sequence[Any], start: Any) -> Iterator[Any]:
         """The last low value and p - n for each cut inside a block."""
-        block = self.table.blocks[index]
-        signed = [weights[row] if self.labels[row] else -weights[row] for row in block.rows]
+        rows, feature = self.table.opened(index), self.table.blocks[index].feature
+        signed = [weights[row] if self.labels[row] else -weights[row] for row in rows]
         signed[0] += start
-        values = block.values(block.rows)
-        is_cut = cut_flags(values, self.table.ladders[block.feature])
+        values = list(map(self.table.columns[feature].__getitem__, rows))
+        is_cut = cut_flags(values, self.table.ladders[feature])
         return compress(zip(values, accumulate(signed)), is_cut)
 
     def _outcome(self, cut: Cut) -> Outcome:
-        block = self.table.blocks[cut.block]
-        span = self.table.spans[block.feature]
-        before = self.table.blocks[span.start : cut.block]
-        after = self.table.blocks[cut.block + 1 : span.stop]
+        feature, top = self.table.blocks[cut.block]
+        span, column = self.table.spans[feature], self.table.columns[feature]
+        blocks = list(map(self.table.members, span))
         mostly_wrong, exceptions = [], []
-        for label, rows in enumerate(block.groups):
-            low = [each.groups[label] for each in before]
-            high = [each.groups[label] for each in after]
-            if cut.top == block.top:
-                low.append(rows)
-            else:
-                low.append([row for row in rows if block.column[row] <= cut.top])
-                high.append([row for row in rows if block.column[row] > cut.top])
-            mostly_low = 2 * sum(map(len, low)) > len(self.groups[label])
+        for label, group in enumerate(self.groups):
+            parts, place = [block[label] for block in blocks], cut.block - span.start
+            low, high = parts[: place + 1], parts[place + 1 :]
+            if cut.top < top:
+                high.append([row for row in low[-1] if column[row] > cut.top])
+                low[-1] = [row for row in low[-1] if column[row] <= cut.top]
+            mostly_low = 2 * sum(map(len, low)) > len(group)
             mostly_wrong.append(mostly_low == (cut.polarity == 2 * label - 1))
-            exceptions.append(sorted(chain.from_iterable(high if mostly_low else low)))
+            exceptions.append(list(chain.from_iterable(high if mostly_low else low)))
+            if len(group) > CACHED_ROWS:
+                exceptions[-1].sort()
         mistakes = self.by_class[tuple(mostly_wrong)].copy()
         for rows, wrong in zip(exceptions, mostly_wrong):
             for row in rows:
@@ -203,14 +207,17 @@ class FastSearch:
         return Outcome(mistakes, mostly_wrong, exceptions)
 
     def _stump(self, cut: Cut) -> Stump:
-        block = self.table.blocks[cut.block]
-        ladder = self.table.ladders[block.feature]
-        below = max([x for x in block.values() if x <= cut.top], default=-math.inf)
+        feature, top = self.table.blocks[cut.block]
+        ladder, below = self.table.ladders[feature], cut.top
+        if cut.top == top > -math.inf and not self.table.ends_tightly[feature]:
+            below = max(self.table.values(cut.block))
         if ladder is not None:
             threshold = ladder[bisect_left(ladder, below)]
         elif below == -math.inf:
             threshold = below
         else:
-            near = self.table.blocks[cut.block + (cut.top == block.top)]
-            threshold = midpoint(below, min([x for x in near.values() if x > below]))
-        return Stump(block.feature, threshold, cut.polarity)
+            after = cut.block + (cut.top == top)
+            tight = self.table.ends_tightly[feature]
+            near = [self.table.blocks[after].top] if tight else self.table.values(after)
+            threshold = midpoint(below, min([x for x in near if x > below]))
+        return Stump(feature, threshold, cut.polarity)

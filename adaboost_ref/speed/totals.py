@@ -28,7 +28,7 @@ class Totals:
 
     def __init__(self, table: Blocks, groups: Sequence[Sequence[int]]) -> None:
         self.table, self.groups = table, groups
-        self.rounding = (sum(map(len, groups)) + 2 * len(table.blocks) + 8) * 2.0**-48
+        self.rounding = (sum(map(len, groups)) + max(map(len, table.spans.values())) + 8) * 2.0**-50
         self.slack = 0.0
         self.running: list[list[float]] = []
         self.weights: Sequence[float] = ()
@@ -40,7 +40,8 @@ class Totals:
             by_outcome = [_factor(old, weights, last.mistakes, wrong) for wrong in (False, True)]
             factors = [by_outcome[wrong] for wrong in last.mostly_wrong]
             self.shrink = by_outcome[False] * 0.999999  # rounded down
-            self.slack = (self.slack + self.rounding) * max(factors) + self.rounding
+            moved = abs(by_outcome[True] - by_outcome[False])  # at least the sum of what is added
+            self.slack = (self.slack + 2.0**-46) * max(1, *factors) + self.rounding * moved
         if not last or self.slack > 256 * self.rounding:
             self.slack = self.rounding
             self.running = [

@@ -65,13 +65,9 @@ class Splitter:
         hopeful = [(bound, i) for bound, i in zip(bounds, table.loose) if bound >= floor]
         members = set(node.rows) if len(node.rows) < self.n_rows else None
         for bound, i in sorted(hopeful, reverse=True):
-            if bound >= floor and table.has_cut(i):
+            if bound >= floor and (rows := table.opened(i)):
                 block = table.blocks[i]
-                rows = (
-                    block.rows
-                    if members is None
-                    else list(filter(members.__contains__, block.rows))
-                )
+                rows = rows if members is None else list(filter(members.__contains__, rows))
                 column = self.columns[block.feature]
                 values = [column[row] for row in rows]
                 ladder = table.ladders[block.feature]

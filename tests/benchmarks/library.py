@@ -75,13 +75,17 @@ def title(name, X):
     return f"{name}, {len(X):,} x {len(X[0])}"
 
 
+def all_rounds(X, y, rule):
+    assert len(train(X, y, 50, rule, stop_early=False).stumps) == 50
+
+
 def stump_ratios(X, y):
     spans = sorted(np.ptp(X, axis=0))
     step = LearningRateStep(sum(spans) / len(spans) / 10.3)  # about ten thresholds a feature
     sk, cv, *ours = seconds(
         lambda: ensemble.AdaBoostClassifier(n_estimators=50).fit(X, y),
         lambda: booster(50).train(np.array(X, "f"), cv2.ml.ROW_SAMPLE, np.array(y, "i")),
-        *(partial(train, X, y, 50, r, stop_early=False) for r in (Midpoints(), GridStep(), step)),
+        *(partial(all_rounds, X, y, r) for r in (Midpoints(), GridStep(), step)),
     )
     return ours[0], [peer / time for time in ours for peer in (sk, cv)]
 
