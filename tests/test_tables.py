@@ -54,6 +54,7 @@ VARIANTS = {
     "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
     "case and spaces": CLEAN.replace("sun,80", " SUN ,80").replace("clay,wilts", "Clay,Wilts "),
+    "unicode forms": CLEAN.replace("sun,80", "\uff53\uff55\uff4e,80"),
     "quotes": re.sub(r"([^,\n]+)", r' "\1" ', CLEAN),
     "trailing separators": HEADER + "\n" + BODY.replace("\n", ",\n"),
     "other missing marks": CLEAN.replace("?", "NA").replace(",,", ",n/a,"),
@@ -97,6 +98,8 @@ def numbered(label):
         (numbered(lambda i: i / 7), [], "200 different values; pass --method regression"),
         (numbered(lambda i: "l" if i == 9 else i % 2), [], "line 10, column 1: 'l'"),
         (numbered(lambda i: "a"), [], "only one class"),
+        (HEADER + "\n-,ml,-,-\n" + BODY, [], "lines 1 and 2 both look like a header"),
+        (CLEAN.replace("clay,wilts", "clay,wilts."), [], "line 10.*--strip-labels"),
         ("", [], "is empty"),
         ("a,b\n", [], "no rows"),
         ("1\n2\n", [], "no column to learn from"),
@@ -120,6 +123,7 @@ def test_the_remedies_work(train):
 
     assert first_threshold("x;y\n1,500;a\n2,250;b\n", "--decimal", ",") == 1.875
     assert first_threshold("x;y\n1,500;a\n2,250;b\n", "--decimal", ".") == 1875
+    assert first_threshold("x;y\n1,500;a\n2,250.5;b\n") == 1875.25
     assert first_threshold("2019,kind\n" + "1,a\n3,b\n" * 9, "--header", "yes") == 2
     assert first_threshold("2,a\n4,a\n5more,b\n", "--categories", 0) == 0.5
 

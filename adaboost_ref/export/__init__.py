@@ -11,11 +11,12 @@ import re
 from collections.abc import Iterable
 from importlib.resources import files
 from typing import Any
+from unicodedata import normalize
 
 from ..inputs import InputError
 from ..models import Model, kind_of, plain_classes, voters
 from ..search import TOLERANCE
-from ..tables.cells import MISSING, key
+from ..tables.cells import MISSING, fold, key
 from ..tables.layout import Layout, TableModel, numbered, unwrap
 from ..trees import Leaf, Split
 from .languages import LANGUAGES, Language
@@ -70,10 +71,12 @@ def _uncommented(values: Iterable[Any]) -> Table:
 
 
 def _folds(layout: Layout) -> list[tuple[str, str]]:
-    """C and MicroPython lower only ASCII letters, so list the others that the categories use."""
+    """C and MicroPython lower only ASCII, so list how to fold the categories' other letters."""
     text = "".join(word for field in layout.fields for word in field.categories)
-    letters = set(text + text.upper() + text.lower())
-    return sorted((c, c.casefold()) for c in letters if not c.isascii() and c != c.casefold())
+    letters = set(normalize("NFC", text + text.upper() + text.lower()))
+    forms = {form for c in letters if not c.isascii() for form in (c, normalize("NFD", c))}
+    pairs = [(form, fold(form)) for form in forms if form != fold(form)]
+    return sorted(pairs, key=lambda pair: (-len(pair[0]), pair))
 
 
 def _flatten(model: Model, layout: Layout, classifier: bool) -> dict[str, Table]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 MISSING = ("", "?", "na", "n/a", "#n/a", "nan", "null")
 _PLAIN = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?", re.ASCII | re.IGNORECASE)
@@ -13,9 +14,13 @@ _EITHER = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)  # thousands, or thre
 _SWAP = str.maketrans(",.", ".,")
 
 
+def fold(text: str) -> str:
+    return normalize("NFKC", text).casefold()
+
+
 def key(text: str) -> str:
-    """Words that differ only in case or surrounding spaces are the same."""
-    return text.strip().casefold()
+    """Words that differ only in case, surrounding spaces or Unicode form are the same."""
+    return fold(text.strip())
 
 
 def to_number(text: str, decimal: str = ".", sure: bool = False) -> float | None:
@@ -38,10 +43,10 @@ def is_ambiguous(text: str) -> bool:
     return bool(_EITHER.fullmatch(text.replace(".", ",")))
 
 
-def decimal_mark(cells: Iterable[str]) -> str:
-    """The mark that most of these cells vouch for; a point unless they say otherwise."""
-    votes = 0
-    for text in cells:
-        if ("," in text or "." in text) and not is_ambiguous(text):
-            votes += (to_number(text, ",") is not None) - (to_number(text) is not None)
-    return "," if votes > 0 else "."
+def decimal_mark(cells: Iterable[str]) -> tuple[str, bool]:
+    """The mark that most cells vouch for, and whether any shows the other between thousands."""
+    telling = [text for text in cells if ("," in text or "." in text) and not is_ambiguous(text)]
+    points, commas = ([t for t in telling if to_number(t, mark) is not None] for mark in ".,")
+    if len(commas) > len(points):
+        return ",", any("." in text for text in commas)
+    return ".", any("," in text for text in points)

@@ -173,6 +173,11 @@ def learn_classes(sheet: Sheet, j: int, forced: bool) -> list[Any]:
     classes: list[Any] = list(_spellings(sheet.columns[j]))
     if not words:
         classes = sorted({_as_label(sheet, text) or 0 for text in numbers})
+    keys = {key(label) for label in classes if isinstance(label, str)}
+    for text in words:
+        if text.endswith(".") and key(text[:-1]) in keys and not forced:
+            remedy = f"pass --strip-labels . or, if it is another class, --categories {option}"
+            raise sheet.complaint(j, text, f"differs from another label by a full stop; {remedy}")
     continuous = len(classes) > 20 and any(isinstance(label, float) for label in classes)
     if not forced and (continuous or _too_varied(len(classes), len(sheet.lines))):
         remedies = "" if words else "--method regression to predict a number, "

@@ -127,6 +127,11 @@ def read_sheet(text: str, source: str, hints: Hints = Hints()) -> Sheet:
         and _filled(titles[-1][1]) >= min(2, width)
     ):
         header = titles.pop()[1][:width]
+    if header and not hints.names and titles and _filled(titles[-1][1]) == width == _filled(header):
+        raise InputError(
+            f"{source}: lines {titles[-1][0]} and {rows[start - 1][0]} both look like a header; "
+            "remove or mend the one that is not, such as a line of units"
+        )
     # Only a header shows that lines of several cells above it are not damaged rows.
     doubtful = [
         line
@@ -144,7 +149,7 @@ def read_sheet(text: str, source: str, hints: Hints = Hints()) -> Sheet:
         raise InputError(f"{source} has a header but no rows")
     columns = list(islice(zip(*[cells for _, cells in rows[start:]]), width))
     samples = (islice(dict.fromkeys(column), 200) for column in columns)
-    decimal = hints.decimal or decimal_mark(chain.from_iterable(samples))
+    decimal, sure = (hints.decimal, True) if hints.decimal else decimal_mark(chain(*samples))
     facts = [f"{separator}-separated"] * (separator != "none") + [
         "a header" if header else "no header"
     ]
@@ -152,7 +157,7 @@ def read_sheet(text: str, source: str, hints: Hints = Hints()) -> Sheet:
     facts += [f"a title skipped up to line {number}" for number, _ in titles[-1:]]
     summary = f"Read {len(rows) - start} rows from {source}: {', '.join(facts)}."
     numbers = [number for number, _ in rows[start:]]
-    return Sheet(source, header, columns, numbers, decimal, bool(hints.decimal), summary)
+    return Sheet(source, header, columns, numbers, decimal, sure, summary)
 
 
 def _rows(lines: Sequence[str], separator: str, source: str) -> Iterator[Line]:
