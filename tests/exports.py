@@ -32,7 +32,13 @@ def hostile_table():
     layout = Layout(fields, Field("y", 2), 3, True)
     rows = [[word, 2.0] for word in HOSTILE]
     model = train_trees(layout.encode(rows), HOSTILE, depth=None)
-    more = [[" GRÖSSE σ 😀 ", None], ["Gro\u0308ße Σ 😀", 1.0], ["größe", 1.0], [None, 1.0], [" N/A", 0.0]]  # noqa: RUF001
+    more = [
+        [" GRÖSSE \u03c3 😀 ", None],
+        ["Gro\u0308ße Σ 😀", 1.0],
+        ["größe", 1.0],
+        [None, 1.0],
+        [" N/A", 0.0],
+    ]
     return TableModel(model, layout), rows + more
 
 

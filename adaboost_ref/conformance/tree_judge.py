@@ -12,8 +12,9 @@ from typing import Any
 from ..boosting import Floats
 from ..search import TOLERANCE
 from ..trees import Leaf, Split, Tree
-from ..trees.criteria import IMPURITY
-from ..trees.learner import ClassTrees, Depth, fit_numbers
+from ..trees.classes import IMPURITY
+from ..trees.learner import ClassTrees, Depth
+from ..trees.residuals import NumberTrees, Weighing
 from ..trees.splits import Splitter
 from .fault import Fault
 from .replies import read_tree
@@ -158,11 +159,11 @@ class RegressionJudge(TreeJudge):
         self.splitter = Splitter(setting.data.columns, setting.search_rule())
 
     def _our_stump(self, rows: Rows) -> Tree:
-        return fit_numbers(self.splitter, rows, self.weights, self.targets, 1)[0]
+        return NumberTrees(self.splitter, rows, self.weights).fit(self.targets, 1)[0]
 
     def _mean(self, rows: Rows) -> float:
-        tree, _ = fit_numbers(self.splitter, rows, self.weights, self.targets, 0)
-        return float(tree.vote(()))
+        weighing = Weighing(rows, self.weights)
+        return weighing.mean(weighing.pick(self.targets))
 
     def _impurity(self, rows: Rows) -> float:
         mean = self._mean(rows)

@@ -57,6 +57,8 @@ class Blocks:
             first = originals.setdefault(bytes(column), feature)  # type: ignore[arg-type]
             if first == feature and ladders[feature] != []:
                 self._cut(feature, quantiles)
+        # 8 times the most by which running() can be off, for amounts that total 1
+        self.rounding = (len(columns[0]) + max(map(len, self.spans.values())) + 8) * 2.0**-50
         by_row = zip(*self._block_of.values())
         self._homes = (
             [tuple(filter(None, row)) for row in by_row] if self._skipped else list(by_row)
@@ -120,12 +122,13 @@ class Blocks:
         for row, amount in zip(rows, amounts):
             for index in homes[row]:
                 sums[index] += amount
-        total = sum(amounts, zero)
+        add_up: Any = math.fsum if isinstance(zero, float) else sum  # whose floats vary by version
+        total = add_up(amounts) if self._skipped else zero
         running: list[Any] = []
         for feature, span in self.spans.items():
             own = sums[span.start : span.stop]
             if feature in self._skipped:
-                own[self._skipped[feature] - span.start] = total - sum(own, zero)
+                own[self._skipped[feature] - span.start] = total - add_up(own)
             running += accumulate(own)
         return running
 

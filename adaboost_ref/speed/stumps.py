@@ -8,8 +8,8 @@ of those bounds. A shortfall is a sum of weights, so it shrinks no faster than t
 tightens the bounds for some rounds to come.
 
 Why rounding cannot lose the winner. The weights sum to 1, so an addition here is off by at most
-2**-54, in whatever order and however `sum` rounds. A total rests on at most twice as many additions
-as there are rows, and blocks in a feature; an update scales its error and adds a little more.
+2**-54, in whatever order it is made. A total rests on at most twice as many additions as there
+are rows, and blocks in a feature; an update scales its error and adds a little more.
 `Totals.slack` is 8 times that worst case. An estimate of an error uses three totals and one sweep,
 so it is within half the slack. A stump is dropped only if, by more than the slack, it is worse than
 an earlier stump or too much worse than another to tie with it. So the survivors hold the literal

@@ -28,7 +28,6 @@ class Totals:
 
     def __init__(self, table: Blocks, groups: Sequence[Sequence[int]]) -> None:
         self.table, self.groups = table, groups
-        self.rounding = (sum(map(len, groups)) + max(map(len, table.spans.values())) + 8) * 2.0**-50
         self.slack = 0.0
         self.running: list[list[float]] = []
         self.weights: Sequence[float] = ()
@@ -41,14 +40,17 @@ class Totals:
             factors = [by_outcome[wrong] for wrong in last.mostly_wrong]
             self.shrink = by_outcome[False] * 0.999999  # rounded down
             moved = abs(by_outcome[True] - by_outcome[False])  # at least the sum of what is added
-            self.slack = (self.slack + 2.0**-46) * max(1, *factors) + self.rounding * moved
-        if not last or self.slack > 256 * self.rounding:
-            self.slack = self.rounding
+            self.slack = (self.slack + 2.0**-46) * max(1, *factors) + self.table.rounding * moved
+        if not last or self.slack > 256 * self.table.rounding:
+            self.slack = self.table.rounding
             self.running = [
                 self.table.running(rows, [weights[row] for row in rows]) for rows in self.groups
             ]
             return
         for label, (rows, factor) in enumerate(zip(last.exceptions, factors)):
+            if not rows:
+                self.running[label] = [factor * x for x in self.running[label]]
+                continue
             extra = self.table.running(rows, [weights[row] - factor * old[row] for row in rows])
             self.running[label] = [factor * x + y for x, y in zip(self.running[label], extra)]
 

@@ -103,7 +103,7 @@ def train_bagging(
         copies = [0.0] * n_rows
         for row in draw:
             copies[row] += 1.0
-        trees.append(learner.fit(copies)[0])
+        trees.append(learner.fit(copies, counts=True)[0])
         out_of_bag.add(trees[-1], copies)
         progress(len(trees))
     return BaggedTrees(tuple(trees), data.classes, len(data.columns), out_of_bag.error())

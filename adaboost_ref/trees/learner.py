@@ -1,21 +1,45 @@
-"""The one tree learner, for classes and for numbers. Spec: Trees."""
+"""The one way in which a tree grows, and its use for classes. Spec: Trees."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from dataclasses import dataclass
+from itertools import chain
 from math import fsum
-from operator import mul
-from typing import Any, Optional
+from operator import sub
+from typing import Any, Optional, Protocol
 
 from ..inputs import Dataset, InputError, brief, check_count
+from ..speed.totals import Totals
 from ..thresholds import Thresholds
-from .criteria import IMPURITY, Classes, Floats, Node, Residuals, TwoClassGini
-from .splits import Splitter
+from .classes import IMPURITY, Classes, TwoClassGini, weigh
+from .node import Floats, Groups, rounded, store, unit_above
+from .splits import Best, Splitter
 from .tree import Leaf, Split, Tree, first_greatest
 
-Groups = dict[int, Sequence[int]]  # a node's rows, by class
 Leaves = list[tuple[Any, Groups]]  # each leaf's value and rows
 Depth = Optional[int]
+
+
+@dataclass
+class Branch:
+    """A node yet to be decided, with its classes' totals by block if they are known."""
+
+    groups: Groups
+    level: int = 0
+    running: dict[int, Floats] | None = None
+    noise: float = 0.0
+
+    def __len__(self) -> int:
+        return sum(map(len, self.groups.values()))
+
+
+class Learner(Protocol):
+    splitter: Splitter
+
+    def split(self, branch: Branch) -> Best | None: ...
+    def leaf_value(self, branch: Branch) -> Any: ...
+    def hand_down(self, parent: Branch, small: Branch, large: Branch) -> None: ...
 
 
 def check_depth(depth: Depth) -> None:
@@ -23,31 +47,31 @@ def check_depth(depth: Depth) -> None:
         check_count("depth", depth)
 
 
-def grow(
-    splitter: Splitter,
-    root: Groups,
-    depth: Depth,
-    impure: Callable[[Groups], Node | None],
-    leaf_value: Callable[[Groups], Any],
-) -> tuple[Tree, Leaves]:
+def grow(learner: Learner, root: Branch, depth: Depth) -> tuple[Tree, Leaves]:
     """Split level by level, for as long as nodes are impure and depth allows."""
     nodes: list[Split | Leaf] = []
     leaves: Leaves = []
-    queue: list[tuple[Groups, int]] = [(root, 0)]
-    for groups, level in queue:
-        node = impure(groups) if level != depth else None
-        if node is None or (best := splitter.best(node)) is None:
-            leaves.append((value := leaf_value(groups), groups.copy()))
+    queue = deque([root])
+    while queue:
+        branch = queue.popleft()
+        if branch.level == depth or (best := learner.split(branch)) is None:
+            leaves.append((value := learner.leaf_value(branch), branch.groups))
             nodes.append(Leaf(value))
-        else:
-            feature, threshold, gain = best
-            nodes.append(Split(feature, threshold, len(queue), len(queue) + 1, gain))
-            column = splitter.columns[feature]
-            low = {k: [i for i in rows if column[i] <= threshold] for k, rows in groups.items()}
-            high = {k: [i for i in rows if column[i] > threshold] for k, rows in groups.items()}
-            for side in (low, high):
-                queue.append(({k: rows for k, rows in side.items() if rows}, level + 1))
-        groups.clear()  # or a lopsided tree would hold quadratically many rows
+            continue
+        feature, threshold, gain = best
+        first_child = len(nodes) + len(queue) + 1
+        nodes.append(Split(feature, threshold, first_child, first_child + 1, gain))
+        column, groups = learner.splitter.columns[feature], branch.groups.items()
+        low = {
+            k: part for k, rows in groups if (part := [i for i in rows if column[i] <= threshold])
+        }
+        high = {
+            k: part for k, rows in groups if (part := [i for i in rows if column[i] > threshold])
+        }
+        children = Branch(low, branch.level + 1), Branch(high, branch.level + 1)
+        if branch.level + 1 != depth:
+            learner.hand_down(branch, *sorted(children, key=len))
+        queue += children
     return Tree(tuple(nodes)), leaves
 
 
@@ -58,50 +82,59 @@ class ClassTrees:
         check_depth(depth)
         if not isinstance(criterion, str) or criterion not in IMPURITY:
             raise InputError(f"criterion is {brief(criterion)}; pass one of {', '.join(IMPURITY)}")
-        self.depth, self.criterion = depth, criterion
+        self.depth, self.criterion, self.labels = depth, criterion, data.labels
         self.splitter = Splitter(data.columns, rule)
         self.groups: list[list[int]] = [[] for _ in data.classes]
         for row, label in enumerate(data.labels):
             self.groups[label].append(row)
+        self.room = [0.0] * len(data.labels)
+        self.weights: Floats = ()
+        self.counts = False
 
-    def fit(self, weights: Floats) -> tuple[Tree, Leaves]:
-        def impure(groups: Groups) -> Node | None:
-            if len(groups) == 1:
-                return None
-            kind = TwoClassGini if len(groups) == 2 and self.criterion == "gini" else Classes
-            by_class = [[weights[row] for row in rows] for rows in groups.values()]
-            return kind(list(groups.values()), by_class, self.criterion, self.splitter.scratch)
+    def fit(
+        self, weights: Floats, counts: bool = False, totals: Totals | None = None
+    ) -> tuple[Tree, Leaves]:
+        """It is quicker if the weights are whole `counts`, or their `totals` are at hand."""
+        self.weights, self.counts = weights, counts
+        groups = (
+            self.groups if all(weights) else [[i for i in g if weights[i]] for g in self.groups]
+        )
+        root = Branch({label: rows for label, rows in enumerate(groups) if rows})
+        if totals:
+            root.running, root.noise = dict(enumerate(totals.running)), totals.slack
+        return grow(self, root, self.depth)
 
-        def heaviest_class(groups: Groups) -> int:
-            totals = [fsum([weights[row] for row in rows]) for rows in groups.values()]
-            return list(groups)[first_greatest(totals, fsum(totals))]
-
-        groups = self.groups
-        if not all(weights):
-            groups = [[row for row in rows if weights[row]] for rows in groups]
-        root: Groups = {label: rows for label, rows in enumerate(groups) if rows}
-        return grow(self.splitter, root, self.depth, impure, heaviest_class)
-
-
-def fit_numbers(
-    splitter: Splitter, rows: Sequence[int], weights: Floats, targets: Floats, depth: Depth
-) -> tuple[Tree, Leaves]:
-    """A regression tree, whose leaves hold weighted means."""
-
-    def pick(groups: Groups) -> tuple[Floats, Floats]:
-        if len(groups[0]) == len(targets):
-            return weights, targets
-        return [weights[row] for row in groups[0]], [targets[row] for row in groups[0]]
-
-    def impure(groups: Groups) -> Node | None:
-        ws, ys = pick(groups)
-        if all(y == ys[0] for y in ys):
+    def split(self, branch: Branch) -> Best | None:
+        """Rough totals do when they show one clear winner. Otherwise make the sums exact."""
+        groups, labels, weights = branch.groups, self.labels, self.weights
+        if len(groups) == 1:
             return None
-        mean = _mean(ws, ys)
-        return Residuals(groups[0], ws, [y - mean for y in ys], splitter.scratch)
+        kind = TwoClassGini if len(groups) == 2 and self.criterion == "gini" else Classes
+        if self.counts:
+            node = kind(groups, labels, weights, self.criterion, branch.running)
+            best, branch.running = self.splitter.best(node), node.running
+            return best
+        if branch.running and fsum(branch.running[k][-1] for k in groups) > 1e5 * branch.noise:
+            rough = kind(groups, labels, weights, self.criterion, branch.running, branch.noise)
+            if best := self.splitter.best(rough):
+                return best
+        rows = list(chain(*groups.values()))
+        unit = unit_above(fsum(amounts := [weights[row] for row in rows]))
+        store(self.room, rows, rounded(amounts, unit))
+        return self.splitter.best(kind(groups, labels, self.room, self.criterion, None, 0.0, unit))
 
-    return grow(splitter, {0: rows}, depth, impure, lambda groups: _mean(*pick(groups)))
+    def leaf_value(self, branch: Branch) -> int:
+        if len(branch.groups) == 1:
+            return next(iter(branch.groups))
+        totals = [fsum([self.weights[row] for row in rows]) for rows in branch.groups.values()]
+        return list(branch.groups)[first_greatest(totals, fsum(totals))]
 
-
-def _mean(weights: Floats, values: Floats) -> float:
-    return fsum(map(mul, weights, values)) / fsum(weights)
+    def hand_down(self, parent: Branch, small: Branch, large: Branch) -> None:
+        """Weigh the smaller side, and get the larger by subtraction."""
+        if parent.running and len(large) >= self.splitter.large:
+            part = small.running = weigh(self.splitter.table, small.groups, self.weights)
+            large.running = {
+                k: list(map(sub, parent.running[k], part[k])) if k in part else parent.running[k]
+                for k in large.groups
+            }
+            small.noise = large.noise = parent.noise and parent.noise + self.splitter.table.rounding

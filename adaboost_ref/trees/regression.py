@@ -9,8 +9,9 @@ from typing import Any
 
 from ..inputs import check_amounts, check_count, check_schedule, check_table
 from ..thresholds import Midpoints, Thresholds
-from .criteria import Floats
-from .learner import Depth, check_depth, fit_numbers
+from .learner import Depth, check_depth
+from .node import Floats
+from .residuals import NumberTrees
 from .splits import Splitter
 from .tree import Leaf, Tree, shares, votes
 
@@ -85,8 +86,9 @@ def _stagewise(
     residuals = [(target - level) / unit for target in y]
     rows = [row for row, weight in enumerate(weights) if weight]
     weightless = [row for row, weight in enumerate(weights) if not weight]
+    learner = NumberTrees(splitter, rows, weights)
     for _ in range(rounds):
-        fitted, leaves = fit_numbers(splitter, rows, weights, residuals, depth)
+        fitted, leaves = learner.fit(residuals, depth)
         residuals = residuals.copy()
         for mean, groups in leaves:
             step = shrinkage * mean

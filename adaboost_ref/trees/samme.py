@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import exp, fsum
-from operator import ne, sub
+from operator import sub
 from typing import Any
 
 from ..boosting import Round, adaboost, add_vote, collect
@@ -13,10 +14,11 @@ from ..ensemble import Ensemble
 from ..inputs import Dataset, check_boosting, check_count, check_vote
 from ..search import TOLERANCE
 from ..speed.stumps import FastSearch
+from ..speed.totals import Outcome, Totals
 from ..stump import Stump
 from ..thresholds import Midpoints, Thresholds
-from .criteria import Floats
 from .learner import ClassTrees, Depth
+from .node import Floats, Rows
 from .tree import Tree, importances, shares, votes
 
 
@@ -79,32 +81,46 @@ class TreeSearch:
         self.data, self.learner = data, learner
         self.own = [0.0] * len(data.labels)  # the score of each row's own class
         self.rival = self.own.copy()  # and of the best of the others
-        self.others: dict[int, list[float]] = {}
-        self.votes = [-1] * len(data.labels)
+        self.others: dict[int, list[float]] = defaultdict(lambda: [0.0] * len(data.labels))
+        self.wrong: list[tuple[int, Rows]] = []  # the last tree's mistakes, by what it voted
+        self.last: Outcome | None = None
+        gini = learner.criterion == "gini"  # the only criterion that can work from rough totals
+        self.totals = Totals(learner.splitter.table, learner.groups) if gini else None
 
     def __call__(self, weights: Floats) -> tuple[Tree, list[bool]]:
-        tree, leaves = self.learner.fit(weights)
-        self.votes = ballots = list(self.data.labels)
-        for value, groups in leaves:
-            for label, rows in groups.items():
-                for row in rows if label != value else ():
-                    ballots[row] = value
+        if self.totals:
+            self.totals.update(weights, self.last)
+        tree, leaves = self.learner.fit(weights, totals=self.totals)
+        labels, columns = self.data.labels, self.data.columns
         if not all(weights):  # the learner left those rows out
             for row in (row for row, weight in enumerate(weights) if not weight):
-                ballots[row] = tree.vote([column[row] for column in self.data.columns])
-        return tree, list(map(ne, ballots, self.data.labels))
+                leaves.append(
+                    (tree.vote([column[row] for column in columns]), {labels[row]: [row]})
+                )
+        self.wrong, mistakes = [], [False] * len(labels)
+        sides: list[tuple[list[int], list[int]]] = [([], []) for _ in self.data.classes]
+        for vote, groups in leaves:
+            for label, rows in groups.items():
+                sides[label][label != vote].extend(rows)
+                if label != vote:
+                    self.wrong.append((vote, rows))
+                    for row in rows:
+                        mistakes[row] = True
+        mostly_wrong = [len(wrong) > len(right) for right, wrong in sides]
+        exceptions = [pair[not wrong] for pair, wrong in zip(sides, mostly_wrong)]
+        self.last = Outcome(mistakes, mostly_wrong, exceptions)
+        return tree, mistakes
 
     def add_vote(self, _: Floats, mistakes: Sequence[bool], alpha: float) -> Floats:
-        own, rival, others = self.own, self.rival, self.others
-        others.update((k, [0.0] * len(own)) for k in set(self.votes) - set(others))
-        for row, (wrong, ballot) in enumerate(zip(mistakes, self.votes)):
-            if wrong:
-                others[ballot][row] = score = others[ballot][row] + alpha
+        self.own = [x if wrong else x + alpha for x, wrong in zip(self.own, mistakes)]
+        rival = self.rival
+        for vote, rows in self.wrong:
+            scores = self.others[vote]
+            for row in rows:
+                scores[row] = score = scores[row] + alpha
                 if score > rival[row]:
                     rival[row] = score
-            else:
-                own[row] += alpha
-        return tuple(map(sub, own, rival))
+        return tuple(map(sub, self.own, rival))
 
 
 def boost_trees(
