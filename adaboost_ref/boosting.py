@@ -1,4 +1,4 @@
-"""AdaBoost: three formulas, and the loop that applies them."""
+"""AdaBoost: its formulas, and the loop that applies them."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from math import exp, log
 from typing import Any, Generic, TypeVar
 
 from .ensemble import Ensemble
-from .inputs import Dataset, check_boosting, check_not_first_round
+from .inputs import Dataset, check_boosting, nothing_to_boost
 from .search import TOLERANCE, weighted_error
 from .speed.stumps import FastSearch
 from .stump import Stump
@@ -49,22 +49,23 @@ def adaboost(
     rounds: int,
     shrinkage: float,
     stop_early: bool,
-    add_vote: Callable[[Floats, Sequence[bool], float], Floats] = add_vote,
+    tally: Callable[[Floats, Sequence[bool], float], Floats] = add_vote,
 ) -> Iterator[Round[Weak]]:
     """The whole algorithm. Spec: The loop, and Stopping."""
-    weights = data.weights
+    weights = data.weights  # 1/n for each row, unless the caller gave weights
     margins: Floats = [0.0] * len(weights)
     chance = 1 - 1 / len(data.classes)
     for number in range(1, rounds + 1):
-        stump, mistakes = search(weights)
+        stump, mistakes = search(weights)  # best_stump, in search.py
         error = weighted_error(weights, mistakes)
         if error >= chance - TOLERANCE:
-            check_not_first_round(number, error)
-            return
+            if number == 1:
+                raise nothing_to_boost(error)
+            return  # "no_better_than_chance"
         alpha = stump_weight(error, shrinkage, len(data.classes))
         z = normalizer(error, alpha)
         weights = reweight(weights, mistakes, alpha, z)
-        margins = add_vote(margins, mistakes, alpha)
+        margins = tally(margins, mistakes, alpha)
 
         if error == 0:
             stop = "perfect_stump"

@@ -75,12 +75,11 @@ def check_some_threshold(found: bool, rule: object) -> None:
         )
 
 
-def check_not_first_round(number: int, error: float) -> None:
-    if number == 1:
-        raise InputError(
-            f"no stump beats chance in round 1 (the least error is {error:.6g}), so there is "
-            "nothing to boost; add a feature that tells the classes apart, or use deeper trees"
-        )
+def nothing_to_boost(error: float) -> InputError:
+    return InputError(
+        f"no stump beats chance in round 1 (the least error is {error:.6g}), so there is "
+        "nothing to boost; add a feature that tells the classes apart, or use deeper trees"
+    )
 
 
 def as_list(name: str, values: Any) -> Sequence[Any]:
@@ -94,7 +93,8 @@ def as_list(name: str, values: Any) -> Sequence[Any]:
     if hasattr(values, "tolist"):
         values = values.tolist()
     if not isinstance(values, Iterable) or isinstance(values, (str, bytes, Mapping, Set)):
-        raise InputError(f"{name} is {brief(values)}; pass a list")
+        example = " for each row, as in [[1], [2]] or [[1, 2]]" * name.startswith("row ")
+        raise InputError(f"{name} is {brief(values)}; pass a list{example}")
     return list(values)
 
 

@@ -9,6 +9,24 @@ from .inputs import MAX_GRID_STEPS, check_count, check_no_overflow, check_positi
 
 
 @dataclass(frozen=True)
+class Midpoints:
+    """The default: the constant stump, then every gap between values. Spec: Midpoints.
+
+    >>> Midpoints().candidates([4.0, 1.0, 2.0, 2.0])
+    [-inf, 1.5, 3.0]
+    """
+
+    def candidates(self, column: Sequence[float]) -> list[float]:
+        values = sorted(set(column))
+        return [-math.inf, *map(midpoint, values, values[1:])]
+
+
+def midpoint(a: float, b: float) -> float:
+    middle = a / 2 + b / 2  # (a + b) / 2 can overflow
+    return middle if a <= middle < b else a  # rounding can land on b
+
+
+@dataclass(frozen=True)
 class GridStep:
     """Harrington's listing: equal steps, from one below the range to its top. Spec: Grid step.
 
@@ -57,22 +75,4 @@ class LearningRateStep:
         return int(count)
 
 
-@dataclass(frozen=True)
-class Midpoints:
-    """The default: the constant stump, then every gap between values. Spec: Midpoints.
-
-    >>> Midpoints().candidates([4.0, 1.0, 2.0, 2.0])
-    [-inf, 1.5, 3.0]
-    """
-
-    def candidates(self, column: Sequence[float]) -> list[float]:
-        values = sorted(set(column))
-        return [-math.inf, *map(midpoint, values, values[1:])]
-
-
-def midpoint(a: float, b: float) -> float:
-    middle = a / 2 + b / 2  # (a + b) / 2 can overflow
-    return middle if a <= middle < b else a  # rounding can land on b
-
-
-Thresholds = Union[GridStep, LearningRateStep, Midpoints]
+Thresholds = Union[Midpoints, GridStep, LearningRateStep]

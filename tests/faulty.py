@@ -66,6 +66,7 @@ BUGS = {
     "skips last feature": None,
     "merges close values": None,
     "sorts as text": None,
+    "features from 1": "features-from-1",
     "balanced start": None,
     "gives up at 0.49": None,
     "accepts one class": "accepts-invalid",
@@ -252,6 +253,7 @@ class Port:
                 votes = [1 if score > 0 else -1 for score in scores]
             weights = self.update(weights, signs, votes, alpha, shrinkage)
             fields = dict(zip(("feature", "threshold", "polarity"), stored))
+            fields["feature"] += bug == "features from 1"
             fields["threshold"] = None if stored[1] == -math.inf else stored[1]
             trace.append({"stump": fields, "alpha": alpha * (2 if bug == "full alpha" else 1)})
             if self.full:

@@ -23,7 +23,16 @@ def run_of(bug="", rule=Midpoints()):
 @pytest.mark.parametrize("bug, rule", [("", Midpoints()), ("last tie wins", GridStep())])
 def test_a_right_run_and_its_threshold_rule(bug, rule):
     verdict = audit(X, y, run_of(bug, rule))
-    assert str(verdict) == f"All 12 rounds are right, by {rule} and the spec's conventions."
+    assert str(verdict) == (
+        f"All 12 rounds are right, by {rule} and the spec's conventions. "
+        "Only rounds are audited, not predictions."
+    )
+
+
+def test_rounded_numbers_get_a_hint():
+    rounds = [{**step, "alpha": round(step["alpha"], 4)} for step in run_of()["rounds"]]
+    assert "--tolerance 1e-3" in str(audit(X, y, {"rounds": rounds}))
+    assert audit(X, y, {"rounds": rounds}, tolerance=1e-3)
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])

@@ -91,6 +91,16 @@ def test_predict_speaks_up(cli, write, plants):
     assert "'moon' in Light" in cli("predict", plants, write("moon,1,clay\n"))[2]
 
 
+def test_predict_loses_no_row_and_shifts_no_column(cli, write, tmp_path):
+    model = tmp_path / "m.json"
+    cli("train", write("sunny,weak,no\nsunny,strong,no\nrain,weak,yes\n"), "--out", model)
+    _, text, notes = cli("predict", model, write("fog,calm\nmist,gale\n,\nsunny,weak\n"))
+    assert (len(text.splitlines()), "1 empty row skipped" in notes) == (4, True)
+    cli("train", write("101,5,0\n102,6,0\n103,7,1\n"), "--ignore", 0, "--out", model)
+    assert cli("predict", model, write("104,7\n"))[1].splitlines()[1][:2] == "1,"
+    assert "may be the label or a feature" in cli("predict", model, write("7,1\n"))[2]
+
+
 def test_predict_with_one_column_and_with_a_model_from_the_library(cli, write, tmp_path):
     cli("train", EXAMPLES / "ten-points.csv", "--out", tmp_path / "a.json")
     save(train(*TEN), tmp_path / "b.json")

@@ -125,6 +125,10 @@ def test_a_program_is_judged_by_what_it_declares(bug, declared):
     assert not check(Port(), declared)
 
 
+def test_a_false_declaration_is_named():
+    assert check(Port(), Conventions(alpha_scale="full")).findings[0].mistake == "alpha-half"
+
+
 def test_a_failure_explains_itself():
     assert str(check(Port("full alpha"), only=["fit/ten-points"])).splitlines() == [
         "FAIL fit/ten-points, round 1: alpha",

@@ -47,6 +47,8 @@ VARIANTS = {
     "aligned": re.sub(r"([^,\n]+),", lambda cell: cell[1].ljust(13), FULL),
     "single spaces": FULL.replace("Water (ml)", "Water").replace(",", " "),
     "no header": BODY,
+    "numpy's header": "# " + CLEAN,
+    "R's row numbers": HEADER + "".join(f"\n{i},{x}" for i, x in enumerate(BODY.splitlines(), 1)),
     "title": "My plants\n\nExported 2 January, by me\n" + CLEAN,
     "padded title": "My plants,,,\n,,,\n" + CLEAN,
     "title and no header": "My plants\n" + BODY,
@@ -100,6 +102,13 @@ def numbered(label):
         (numbered(lambda i: "a"), [], "only one class"),
         (HEADER + "\n-,ml,-,-\n" + BODY, [], "lines 1 and 2 both look like a header"),
         (CLEAN.replace("clay,wilts", "clay,wilts."), [], "line 10.*--strip-labels"),
+        ("a,b,y\n1,no\n2,3,no\n5,6,yes\n", [], "line 2, column 2: the row has 2 cells"),
+        ("Exported,2024,\na,b,y\n1,2,p\n3,4,q\n5,6,p\n7,8,q\n", [], "line 1|line 2"),
+        (",0,1\n" + "".join(f"{i},{i}.5,{i % 2 + 7}\n" for i in range(9)), [], "may be a header"),
+        ("place,2022,kind\nn,1,a\ns,2,b\ne,3,a\nw,4,b\n", [], "may be a header"),
+        ("".join(f"{i}%,{i % 2}\n" for i in range(30)), [], "line 1.*unit sign"),
+        ("".join(f"{i if i % 3 == 0 else '-'},{i % 2}\n" for i in range(30)), [], "line 2.*'-'"),
+        ("".join(f"{'<' * (i % 9 == 8)}{i},{i % 2}\n" for i in range(2000)), [], "line 9.*'<8'"),
         ("", [], "is empty"),
         ("a,b\n", [], "no rows"),
         ("1\n2\n", [], "no column to learn from"),
@@ -126,6 +135,18 @@ def test_the_remedies_work(train):
     assert first_threshold("x;y\n1,500;a\n2,250.5;b\n") == 1875.25
     assert first_threshold("2019,kind\n" + "1,a\n3,b\n" * 9, "--header", "yes") == 2
     assert first_threshold("2,a\n4,a\n5more,b\n", "--categories", 0) == 0.5
+
+
+@pytest.mark.parametrize(
+    "text, options",
+    [
+        ("colour,kind\nred,fruit\ngreen,veg\ngreen,veg\n", []),
+        ("a,b,kind\nsmall,?,fruit\nbig,2,veg\nbig,3,veg\n", []),
+        ("Exported,2024\na,kind\n1,fruit\n2,veg\n3,veg\n", ["--skip", 1]),
+    ],
+)
+def test_a_first_row_unlike_the_others_is_kept(train, text, options):
+    assert "Label: kind (2 classes: 'fruit' in 1, 'veg' in 2)" in train(text, *options)[2]
 
 
 def test_dates_and_names_are_left_out_aloud(train):

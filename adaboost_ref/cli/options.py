@@ -91,15 +91,18 @@ def _algorithm(sub: ArgumentParser) -> Any:
 
 
 def _table(sub: ArgumentParser, columns: bool) -> None:
-    add = sub.add_argument_group("the table; a COLUMN is a name, or a number from 0").add_argument
+    add = sub.add_argument_group(
+        "the table" + "; a COLUMN is a name, or a number from 0" * columns
+    ).add_argument
     if columns:
         many: Any = {"action": "append", "default": [], "metavar": "COLUMN"}
         add("--label", default="-1", metavar="COLUMN", help="what to predict (default: the last)")
-        add("--ignore", **many, help="leave it out")
+        add("--ignore", **many, help="leave it out; repeat for more")
         add("--categories", **many, help="read it as text, whatever it holds")
         add("--strip-labels", default="", metavar="CHARS", help="cut these from the end of labels")
     add("--encoding", default="utf-8", help="default: utf-8")
     add("--separator", choices=("comma", "semicolon", "tab", "bar", "aligned", "space", "none"))
+    add("--skip", type=int, default=0, metavar="N", help="pass over the first N lines")
     add("--header", choices=("yes", "no"), help="whether a line names the columns")
     add("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
 

@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 from ..files import read_text
 from ..inputs import InputError, brief
-from ..tables import columns
+from ..tables import columns, labels
 from ..tables.cells import key
+from ..tables.header import Hints
 from ..tables.layout import Layout
-from ..tables.sheet import Hints, Sheet, read_sheet
+from ..tables.sheet import Sheet, read_sheet
 
 
 class Table(NamedTuple):
@@ -25,12 +26,13 @@ class Table(NamedTuple):
 
 
 def open_sheet(path: str, args: Namespace, layout: Layout | None = None) -> Sheet:
-    text, hints = read_text(path, args.encoding), Hints(args.separator, args.header, args.decimal)
+    text = read_text(path, args.encoding)
+    hints = Hints(args.separator, args.header, args.decimal, args.skip)
     if layout:
         names = [key(field.name) for field in layout.fields] if layout.named else []
         words = {key(word) for field in layout.fields for word in field.categories}
         hints = replace(hints, names=names, words=words)
-        if names == [key(line) for line in text.lstrip()[:1000].splitlines()[:1]]:
+        if names and names == [key(line) for line in text.lstrip()[:1000].splitlines()[:1]]:
             hints = replace(hints, separator="none")  # one column, whose cells may hold commas
     return read_sheet(text, "standard input" if path == "-" else path, hints)
 
@@ -44,13 +46,9 @@ def training_table(args: Namespace, regression: bool = False) -> Table:
             f"{sheet.title(label)} is both ignored and the label; pass another --label"
         )
     layout, features = columns.learn_layout(sheet, label, ignore, categories)
-    sheet, _ = columns.strip_labels(sheet, layout, args.strip_labels)
-    classes = [] if regression else columns.learn_classes(sheet, label, label in categories)
-    y = (
-        columns.read_labels(sheet, label, classes)
-        if classes
-        else columns.read_targets(sheet, label)
-    )
+    sheet, _ = labels.strip_labels(sheet, layout, args.strip_labels)
+    classes = [] if regression else labels.learn_classes(sheet, label, label in categories)
+    y = labels.read_labels(sheet, label, classes) if classes else labels.read_targets(sheet, label)
     X, filled = columns.read_features(sheet, layout)
     counts = Counter(y)
     sizes = [f"{brief(name)} in {counts[k]}" for k, name in enumerate(classes[:10])]
@@ -64,8 +62,8 @@ def training_table(args: Namespace, regression: bool = False) -> Table:
 
 def test_table(args: Namespace, training: Table) -> Table:
     sheet = open_sheet(args.test, args, training.layout)
-    sheet, j = columns.strip_labels(sheet, training.layout, args.strip_labels)
+    sheet, j = labels.strip_labels(sheet, training.layout, args.strip_labels)
     classes = training.classes
-    y = columns.read_labels(sheet, j, classes) if classes else columns.read_targets(sheet, j)
+    y = labels.read_labels(sheet, j, classes) if classes else labels.read_targets(sheet, j)
     X, filled = columns.read_features(sheet, training.layout)
     return training._replace(X=X, y=y, notes=[sheet.summary + filled])

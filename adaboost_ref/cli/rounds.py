@@ -14,7 +14,7 @@ from .reading import Table
 Curves = dict[str, list[float]]
 ALL_ROUNDS = 100  # of a longer run, only round numbers are shown
 STOPS = {
-    "rounds": "that was the last",
+    "rounds": "--rounds allows no more",
     "zero_training_error": "no training row is wrong",
     "perfect_stump": "the last one made no mistake",
     "no_better_than_chance": "nothing more beats chance",
@@ -36,11 +36,7 @@ def as_json(model: Model, table: Table, curves: Curves) -> str:
         for step, value in zip(rounds, values):
             step[name] = value
     about = {k: v for k, v in vars(model).items() if k in ("classes", "stop_reason", "oob_error")}
-    fields = table.layout.fields
-    features = [
-        fields[i].name + (f" = {fields[i].categories[k]}" if k >= 0 else "")
-        for i, k in table.layout.features
-    ]
+    features = table.layout.feature_names()
     record = {"method": kind_of(model), "features": features, **about, "rounds": rounds}
     return json.dumps({**record, **_errors(model, table, curves)})
 

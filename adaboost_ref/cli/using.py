@@ -11,6 +11,7 @@ from ..export import export as source_code
 from ..model_file import load
 from ..tables.cells import to_number
 from ..tables.columns import read_features
+from ..tables.labels import explain_positions
 from ..tables.layout import numbered, unwrap
 from ..trees import BoostingTree
 from .output import printable
@@ -22,7 +23,8 @@ def predict(args: Namespace) -> int:
     layout = layout or numbered(model.n_features)
     sheet = open_sheet(args.data, args, layout)
     X, filled = read_features(sheet, layout)
-    print(printable(sheet.summary + filled), file=sys.stderr)
+    matched = explain_positions(sheet, layout, getattr(model, "classes", ()))
+    print(printable(sheet.summary + matched + filled), file=sys.stderr)
     header, rows = ["prediction"], [[_as_text(value)] for value in model.predict(X)]
     if not isinstance(model, BoostingTree):
         header += [f"P({label})" for label in model.classes]

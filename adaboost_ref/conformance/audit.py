@@ -11,7 +11,7 @@ from ..inputs import InputError, brief, check_dataset, check_positive, check_sch
 from ..jsonform import Json, member, rule_json
 from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds
 from .diagnosis import Finding, diagnose
-from .fault import Fault
+from .fault import SECTIONS, Fault
 from .judge import judge
 from .replay import Case
 from .theory import Conventions, Theory
@@ -36,6 +36,7 @@ class Audit:
     thresholds: Thresholds
     conventions: Conventions
     finding: Finding | None  # None if every round is right
+    notes: Sequence[str] = ()
 
     @property
     def ok(self) -> bool:
@@ -54,18 +55,25 @@ class Audit:
             "thresholds": rule_json(self.thresholds),
             "conventions": vars(self.conventions),
         }
-        return {"ok": self.ok, "rounds": self.rounds, **judged_by, "fault": fault}
+        return {
+            "ok": self.ok,
+            "rounds": self.rounds,
+            **judged_by,
+            "fault": fault,
+            "notes": list(self.notes),
+        }
 
     def __str__(self) -> str:
         departures = " ".join(self.conventions.options()) or "the spec's conventions"
         basis = f"{self.thresholds} and {departures}"
         if self.finding is None:
-            return f"All {self.rounds} rounds are right, by {basis}."
+            return " ".join([f"All {self.rounds} rounds are right, by {basis}.", *self.notes])
         fault = self.finding.failures[0][1]
         lines = [
             "FAIL" + fault.place().lstrip(","),
             *fault.lines(),
             *self.finding.explanation(),
+            *self.notes,
             f"Judged by {basis}. {self.finding.citation()}",
         ]
         return "\n  ".join(lines)
@@ -98,7 +106,8 @@ def audit(
         order = [list(classes).index(label) for label in data.classes]
         data = replace(data, labels=[order[k] for k in data.labels], classes=tuple(classes))
     reply = {"result": {"rounds": run["rounds"]}}
-    attempts = []
+    others = ", ".join(name for name in run if name in SECTIONS)
+    attempts, notes = [], [f"Only rounds are audited, not {others}."] * bool(others)
     for rule in [thresholds] if thresholds else USUAL_RULES:
         given = {
             "rounds": rounds,
@@ -111,12 +120,15 @@ def audit(
         )
         theory, fault = _adopt_conventions(case, Theory.of(conventions))
         if fault is None:
-            return Audit(rounds, rule, theory.conventions(), None)
+            return Audit(rounds, rule, theory.conventions(), None, notes)
+        if fault.quantity == "reply":
+            raise InputError(f"round {fault.round} of the run: {fault.actual}")
         attempts.append((fault, rule, theory, case))
     fault, rule, theory, case = max(attempts, key=lambda attempt: attempt[0].progress())
-    if fault.quantity == "reply":
-        raise InputError(f"round {fault.round} of the run: {fault.actual}")
-    return Audit(rounds, rule, theory.conventions(), diagnose([(case, fault)], theory)[0])
+    lenient = replace(case, vector={**case.vector, "tolerance": 1e-3}, rounding=1e-3)
+    if not judge(lenient, theory):
+        notes.append("If the run's numbers were rounded: it passes with --tolerance 1e-3.")
+    return Audit(rounds, rule, theory.conventions(), diagnose([(case, fault)], theory)[0], notes)
 
 
 def _adopt_conventions(case: Case, theory: Theory) -> tuple[Theory, Fault | None]:

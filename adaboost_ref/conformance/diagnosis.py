@@ -23,6 +23,7 @@ Failure = tuple[Case, Fault]
 Verdicts = Sequence[tuple[Case, Optional[Fault]]]
 PASSED = (math.inf, math.inf)
 THRESHOLD_SIGNS = ("at-values", "equal-values", "midpoint", "finite-constant")  # they come mixed
+WEAK_SIGNS = ("stops-early", *THRESHOLD_SIGNS)  # many faults show these once or twice
 PLAIN_SIGNS = ("zero-error", "chance", "zero-score")  # plain enough, if most else is right
 
 
@@ -44,8 +45,7 @@ class Finding:
 
     def explanation(self) -> list[str]:
         lines = [MESSAGES[self.mistake]] if self.mistake else []
-        if self.convention:
-            options = " ".join(Conventions(**self.convention).options())
+        if options := " ".join(Conventions(**self.convention).options()):
             lines.append(f"If that is intended, say so with {options}.")
         return lines
 
@@ -82,7 +82,7 @@ def diagnose(verdicts: Verdicts, theory: Theory) -> list[Finding]:
         take({fault for _, fault in left}, "labels", {})
     for sign, count in Counter(fault.sign for _, fault in left).most_common():
         # A sign that is rarer than the unexplained failures may be one more effect of their cause.
-        enough = count >= max(len(signed("")), 3 * (sign == "stops-early"))
+        enough = count >= max(len(signed("")), 3 * (sign in WEAK_SIGNS))
         if sign and (enough or (sign in PLAIN_SIGNS and count > 1 and len(passed) > len(left))):
             take(signed(*THRESHOLD_SIGNS) if sign in THRESHOLD_SIGNS else signed(sign), sign, {})
     findings.sort(key=lambda finding: finding.mistake == "accepts-invalid")
@@ -98,7 +98,9 @@ def _weigh(verdicts: Verdicts, theory: Theory, mistake: str, changes: Json) -> E
             if case.vector["op"] == op and concerns(mistake, op, case.vector["input"]):
                 after = judge(case, suspect)
                 before, now = (each.progress() if each else PASSED for each in (fault, after))
-                if fault and after and after.quantity == "reply":  # the arithmetic broke down
+                if (
+                    fault and after and after.quantity == "reply" and now <= before
+                ):  # the arithmetic broke down
                     found.altered.update([fault] * (fault.quantity != "reply"))
                 elif now < before:
                     break

@@ -23,6 +23,7 @@ MESSAGES = {
     "alpha-1-plus-error": "Alpha has 1 + error where error or 1 - error belongs.",
     "alpha-full": "Alpha is exactly twice the spec's, as in scikit-learn and OpenCV.",
     "alpha-full-both-sides": "Alpha lacks its 0.5, yet the update scales both sides, so too far.",
+    "alpha-half": "Alpha is the spec's, not twice it as --alpha-scale full declares.",
     "alpha-inverted": "The ratio in alpha is inverted, so alpha has the wrong sign.",
     "alpha-log-base": "Alpha uses log10 or log2 instead of the natural logarithm.",
     "at-values": "Thresholds lie on the values instead of at the midpoints between them.",
@@ -33,6 +34,7 @@ MESSAGES = {
     "entropy": "Stumps are chosen by entropy, as in Weka, not by least weighted error.",
     "equal-values": "The search splits between equal values, which no threshold can do.",
     "error-unweighted": "The error ignores the weights: it counts the mistakes.",
+    "features-from-1": "Features are numbered from 1; they count from 0.",
     "finite-constant": "The constant stump has a finite threshold; it must be minus infinity.",
     "gini": "Stumps are chosen by Gini impurity, as in scikit-learn, not by least weighted error.",
     "grid-range": "The grid starts or ends one step off: j must run from -1 to steps.",
@@ -178,6 +180,7 @@ def _unguarded_midpoints(_: object, column: Floats) -> Floats:
 # Each mistake's id, with the fields of Theory that it changes.
 THEORIES: list[tuple[str, Json]] = [
     ("alpha-full", {"alpha_scale": "full"}),
+    ("alpha-half", {"alpha_scale": "half"}),
     ("gini", {"criterion": "gini"}),
     ("entropy", {"criterion": "entropy"}),
     ("comparison-high", {"on_threshold": "high"}),
@@ -220,6 +223,7 @@ THEORIES: list[tuple[str, Json]] = [
     ("direction", _last_direction(last_feature=False)),
     ("direction", _last_direction(last_feature=True)),
     ("polarity-reversed", {"meant": _flipped, "used": _flipped}),
+    ("features-from-1", {"first_feature": 1}),
     ("one-polarity", {"admits": lambda stump: stump.polarity > 0}),
     ("one-polarity", {"admits": lambda stump: stump.polarity < 0}),
     ("no-constant", {"admits": lambda stump: stump.threshold > -math.inf}),

@@ -25,7 +25,8 @@ def run_driver(command: Sequence[str], requests: str, timeout: float) -> tuple[b
                 command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
             )
         except OSError as error:
-            raise InputError(f"cannot run {command[0]!r}: {error.strerror}") from None
+            hint = "; pass its words without quotes around them" * (" " in command[0])
+            raise InputError(f"cannot run {command[0]!r}: {error.strerror}{hint}") from None
         problem, deadline = "", time.monotonic() + timeout
         try:
             while not problem and process.returncode is None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from math import fsum
+from math import fsum, inf
 from typing import Any
 
 from ..boosting import Floats
@@ -58,7 +58,12 @@ class StumpJudge:
     def check(self, step: Any, weights: Floats) -> tuple[Tree, list[bool]]:
         """Return the stump as it will predict, and its mistakes in training."""
         theory = self.theory
-        reported = read_stump(step, self.data.classes, len(self.data.columns))
+        reported = read_stump(
+            step, self.data.classes, len(self.data.columns) + theory.first_feature
+        )
+        if reported.feature < theory.first_feature and reported.threshold > -inf:
+            raise Fault("threshold", "a later feature", reported.feature)
+        reported = replace(reported, feature=max(0, reported.feature - theory.first_feature))
         stump = theory.meant(reported, self, weights)
         if stump.feature not in self.sorted_columns:
             self.sorted_columns[stump.feature] = sorted(self.data.columns[stump.feature])

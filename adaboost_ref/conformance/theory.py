@@ -71,6 +71,7 @@ class Theory(Conventions):
 
     declared: Conventions = Conventions()
     given: Callable[[Json], Json] = same  # the input as the program understands it
+    first_feature: int = 0  # the number that its stumps give to the first feature
     grid: Callable[[Floats], Floats] = same  # a feature's grid -> the thresholds that it tries
     walk: Callable[..., Floats] | None = None  # likewise, given the rule and the column
     admits: Callable[[Stump], bool] | None = None  # the stumps that it tries

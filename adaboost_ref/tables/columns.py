@@ -1,30 +1,27 @@
-"""Decide what each column of a sheet holds, and turn sheets into rows and labels."""
+"""Decide what each column of a sheet holds, and turn sheets into rows of features."""
 
 from __future__ import annotations
 
-import re
-import shlex
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from ..inputs import MAX_CLASSES, InputError, brief
-from .cells import MISSING, key, to_number
+from ..inputs import MAX_CLASSES, InputError
+from .cells import MISSING, key, looks_numeric
 from .layout import Field, Layout
-from .sheet import Sheet
+from .sheet import Sheet, counted
 
 USUAL_CATEGORIES = 100  # more than this, unless asked for, are names, dates or free text
 MAX_CATEGORIES = MAX_CLASSES
 MAX_FEATURE_CELLS = 50_000_000  # rows times features, once categories are spread out
 
 
-def _too_varied(n_distinct: int, n_cells: int) -> bool:
+def too_varied(n_distinct: int, n_cells: int) -> bool:
     return n_distinct > USUAL_CATEGORIES or (n_distinct >= 10 and 2 * n_distinct > n_cells)
 
 
-def _spellings(cells: Sequence[str]) -> Counter[str]:
+def spellings(cells: Sequence[str]) -> Counter[str]:
     """How often each word occurs, under its commonest spelling, in case-folded order."""
     chosen: dict[str, str] = {}
     counts: Counter[str] = Counter()
@@ -34,38 +31,41 @@ def _spellings(cells: Sequence[str]) -> Counter[str]:
     return Counter({chosen[k]: counts[chosen[k]] for k in sorted(chosen)})
 
 
-def _refuse_typos(
+def refuse_typos(
     sheet: Sheet, j: int, numbers: Collection[str], words: Sequence[str], remedy: str
 ) -> None:
-    strays = set(words)
-    if words and sum(text in numbers for text in sheet.columns[j]) >= sum(
-        map(strays.__contains__, sheet.columns[j])
-    ):
-        header = "; if that line is a header, pass --header yes" * (
-            sheet.columns[j][0] == words[0] and not sheet.names
-        )
+    """Refuse words among numbers, unless there are enough of them for a column of codes."""
+    cells, strays = sheet.columns[j], set(words)
+    n_numbers, n_words = (sum(map(kind.__contains__, cells)) for kind in (numbers, strays))
+    mostly = n_numbers >= n_words * (4 if len(words) > USUAL_CATEGORIES else 1)
+    if words and (mostly or len(numbers) >= 5 * len(words)):
+        if cells[0] == words[0] and not sheet.names:
+            remedy += "; if that line is a header, pass --header yes"
         raise sheet.complaint(
-            j, words[0], f"is not a number, as most of its column is; {remedy}{header}"
+            j, words[0], f"is not a number, as others in its column are; {remedy}"
         )
+    if len(words) > 5 and all(looks_numeric(word.strip(" %$\xa3\xa5\u20ac")) for word in words):
+        raise sheet.complaint(j, words[0], f"is a number with a unit sign; {remedy}")
 
 
 def _field(sheet: Sheet, j: int, as_categories: bool) -> Field | str:
     """The column as a field, or why it is left out."""
     cells, option = sheet.columns[j], sheet.option(j)
-    numbers, words = ({}, []) if as_categories else sheet.read(j)
-    if numbers and len(words) <= USUAL_CATEGORIES:
-        _refuse_typos(
-            sheet, j, numbers, words, f"mend it, or pass --ignore {option} or --categories {option}"
-        )
-    if numbers and not words:
-        values = sorted([numbers[text] for text in cells if text in numbers])
-        if j == 0 and sheet.names and not sheet.names[0] and len(numbers) == len(cells):
+    values = [] if as_categories else sheet.plain_numbers(j)
+    if not (values or as_categories):
+        numbers, words = sheet.read(j)
+        remedy = f"mend it, or pass --ignore {option} or --categories {option}"
+        refuse_typos(sheet, j, numbers, words, remedy)
+        values = [] if words else [numbers[text] for text in cells if text in numbers]
+    if values:
+        unnamed = j == 0 and sheet.names and not sheet.names[0]
+        if unnamed and all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells):
             return "unnamed row numbers"
-        return Field(sheet.title(j), j, values[(len(values) - 1) // 2])
-    counts = _spellings(cells)
+        return Field(sheet.title(j), j, sorted(values)[(len(values) - 1) // 2])
+    counts = spellings(cells)
     if not counts:
         return "empty"
-    if not as_categories and _too_varied(len(counts), sum(counts.values())):
+    if not as_categories and too_varied(len(counts), sum(counts.values())):
         return f"{len(counts)} different texts"
     if len(counts) > MAX_CATEGORIES:
         raise InputError(
@@ -93,7 +93,7 @@ def learn_layout(
     return layout, f"Features: {len(fields) - n_text} numeric, {n_text} text.{note}"
 
 
-def _locate(sheet: Sheet, layout: Layout, fields: Sequence[Field]) -> list[int]:
+def locate(sheet: Sheet, layout: Layout, fields: Sequence[Field]) -> list[int]:
     """Those fields' columns in another sheet: by name if both have names, else by position."""
     if not (sheet.names and layout.named):
         positions = layout.positions(len(sheet.columns), sheet.source)
@@ -112,8 +112,12 @@ def read_features(sheet: Sheet, layout: Layout) -> tuple[list[list[float]], str]
             f"{len(sheet.lines):,} rows of {len(layout.features):,} features are past the limit of "
             f"{MAX_FEATURE_CELLS:,} cells; use fewer rows, or --ignore columns with many categories"
         )
-    parts, n_missing, unseen = [], 0, []
-    for field, j in zip(layout.fields, _locate(sheet, layout, layout.fields)):
+    parts: list[Iterable[Any]] = []
+    n_missing, unseen = 0, []
+    for field, j in zip(layout.fields, locate(sheet, layout, layout.fields)):
+        if not field.categories and (values := sheet.plain_numbers(j)):
+            parts.append(zip(values))
+            continue
         counts = Counter(sheet.columns[j])
         encoded: dict[str, Any] = {}
         if not field.categories:
@@ -130,78 +134,7 @@ def read_features(sheet: Sheet, layout: Layout) -> tuple[list[list[float]], str]
             elif key(text) not in field.codes:
                 unseen += [f"{text!r} in {field.name}"] * counts[text]
         parts.append(map(encoded.__getitem__, sheet.columns[j]))
-    note = f" Filled {n_missing} missing cells." * bool(n_missing)
+    note = f" Filled {counted(n_missing, 'missing cell')}." * bool(n_missing)
     if unseen:
-        note += f" {len(unseen)} cells match no known category, such as {unseen[0]}."
+        note += f" No known category in {counted(len(unseen), 'cell')}, such as {unseen[0]}."
     return [list(chain.from_iterable(row)) for row in zip(*parts)], note
-
-
-def strip_labels(sheet: Sheet, layout: Layout, characters: str) -> tuple[Sheet, int]:
-    """The sheet with those characters cut from the end of its labels, and the labels' column."""
-    (j,) = _locate(sheet, layout, [layout.label])
-    columns = list(sheet.columns)
-    columns[j] = [text.rstrip(characters).strip() for text in columns[j]]
-    for text in dict.fromkeys(columns[j]):
-        if key(text) in MISSING:
-            remedy = "fill it in or remove the row, or choose the label with --label"
-            raise replace(sheet, columns=columns).complaint(
-                j, text, f"is a missing label; {remedy}"
-            )
-    return replace(sheet, columns=columns), j
-
-
-def read_targets(sheet: Sheet, j: int) -> list[float]:
-    numbers, words = sheet.read(j)
-    if words:
-        raise sheet.complaint(j, words[0], "is not a number, which regression needs; see --label")
-    return [numbers[text] for text in sheet.columns[j]]
-
-
-def _as_label(sheet: Sheet, text: str) -> float | None:
-    if re.fullmatch(r"[+-]?[0-9]{1,300}", text):
-        return int(text)  # a float would merge long codes
-    value = to_number(text, sheet.decimal, sheet.sure_of_decimal)
-    return int(value) if value is not None and value.is_integer() and abs(value) < 1e15 else value
-
-
-def learn_classes(sheet: Sheet, j: int, forced: bool) -> list[Any]:
-    """The classes in order: as numbers if all are numbers, else as case-folded text."""
-    numbers, words = sheet.read(j)
-    option = sheet.option(j)
-    if numbers and not forced:
-        _refuse_typos(sheet, j, numbers, words, f"mend it, or pass --categories {option}")
-    classes: list[Any] = list(_spellings(sheet.columns[j]))
-    if not words:
-        classes = sorted({_as_label(sheet, text) or 0 for text in numbers})
-    keys = {key(label) for label in classes if isinstance(label, str)}
-    for text in words:
-        if text.endswith(".") and key(text[:-1]) in keys and not forced:
-            remedy = f"pass --strip-labels . or, if it is another class, --categories {option}"
-            raise sheet.complaint(j, text, f"differs from another label by a full stop; {remedy}")
-    continuous = len(classes) > 20 and any(isinstance(label, float) for label in classes)
-    if not forced and (continuous or _too_varied(len(classes), len(sheet.lines))):
-        remedies = "" if words else "--method regression to predict a number, "
-        raise InputError(
-            f"the label, {sheet.title(j)}, has {len(classes)} different values; pass {remedies}"
-            f"--label to choose another column, or --categories {option} if they are classes"
-        )
-    if len(classes) == 1:
-        raise InputError(
-            f"the label, {sheet.title(j)}, has only one class, {classes[0]!r}; see --label"
-        )
-    return classes
-
-
-def read_labels(sheet: Sheet, j: int, classes: Sequence[Any]) -> list[int]:
-    """Each row's label, as an index into the classes."""
-    index = {key(label) if isinstance(label, str) else label: k for k, label in enumerate(classes)}
-    found = {}
-    for text in dict.fromkeys(sheet.columns[j]):
-        if (k := index.get(key(text), index.get(_as_label(sheet, text)))) is None:
-            near = key(text[:-1]) in index and not text[-1].isalnum()
-            remedy = (
-                f"pass --strip-labels {shlex.quote(text[-1])}" if near else "mend or remove the row"
-            )
-            raise sheet.complaint(j, text, f"is not one of the labels {brief(classes)}; {remedy}")
-        found[text] = k
-    return [found[text] for text in sheet.columns[j]]

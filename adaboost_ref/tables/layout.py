@@ -56,6 +56,12 @@ class Layout:
         """Each feature's field, and its category or -1."""
         return [(i, k) for i, field in enumerate(self.fields) for k in field.indicators() or [-1]]
 
+    def feature_names(self) -> list[str]:
+        pairs = [(self.fields[i], k) for i, k in self.features]
+        return [
+            field.name if k < 0 else f"{field.name} = {field.categories[k]}" for field, k in pairs
+        ]
+
     def question(self, feature: int, threshold: float) -> str:
         """A split in the table's own words. It is true on the high side."""
         i, k = self.features[feature]
