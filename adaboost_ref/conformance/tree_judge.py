@@ -14,7 +14,7 @@ from ..search import TOLERANCE
 from ..trees import Leaf, Split, Tree
 from ..trees.classes import IMPURITY
 from ..trees.learner import ClassTrees, Depth
-from ..trees.residuals import NumberTrees, Weighing
+from ..trees.residuals import NumberTrees, weighted_mean
 from ..trees.splits import Splitter
 from .fault import Fault
 from .replies import read_tree
@@ -159,11 +159,10 @@ class RegressionJudge(TreeJudge):
         self.splitter = Splitter(setting.data.columns, setting.search_rule())
 
     def _our_stump(self, rows: Rows) -> Tree:
-        return NumberTrees(self.splitter, rows, self.weights).fit(self.targets, 1)[0]
+        return NumberTrees(self.splitter, rows, self.weights, self.targets).fit(1)[0]
 
     def _mean(self, rows: Rows) -> float:
-        weighing = Weighing(rows, self.weights)
-        return weighing.mean(weighing.pick(self.targets))
+        return weighted_mean([self.weights[i] for i in rows], [self.targets[i] for i in rows])
 
     def _impurity(self, rows: Rows) -> float:
         mean = self._mean(rows)

@@ -23,12 +23,13 @@ Depth = Optional[int]
 
 @dataclass
 class Branch:
-    """A node yet to be decided, with its classes' totals by block if they are known."""
+    """A node yet to be decided, with its totals by block if they are known."""
 
     groups: Groups
     level: int = 0
     running: dict[int, Floats] | None = None
-    noise: float = 0.0
+    noise: float = 0.0  # in those totals
+    rounding: float = 0.0  # what a subtraction adds to the noise
 
     def __len__(self) -> int:
         return sum(map(len, self.groups.values()))
@@ -39,7 +40,7 @@ class Learner(Protocol):
 
     def split(self, branch: Branch) -> Best | None: ...
     def leaf_value(self, branch: Branch) -> Any: ...
-    def hand_down(self, parent: Branch, small: Branch, large: Branch) -> None: ...
+    def weigh(self, branch: Branch) -> dict[int, Floats]: ...
 
 
 def check_depth(depth: Depth) -> None:
@@ -70,9 +71,21 @@ def grow(learner: Learner, root: Branch, depth: Depth) -> tuple[Tree, Leaves]:
         }
         children = Branch(low, branch.level + 1), Branch(high, branch.level + 1)
         if branch.level + 1 != depth:
-            learner.hand_down(branch, *sorted(children, key=len))
+            _hand_down(learner, branch, *sorted(children, key=len))
         queue += children
     return Tree(tuple(nodes)), leaves
+
+
+def _hand_down(learner: Learner, parent: Branch, small: Branch, large: Branch) -> None:
+    """Weigh the smaller side, and get the larger by subtraction."""
+    if parent.running and len(large) >= learner.splitter.large:
+        part = small.running = learner.weigh(small)
+        large.running = {
+            key: list(map(sub, sums, part[key])) if key in part else sums
+            for key, sums in parent.running.items()
+        }
+        small.noise = large.noise = parent.noise + parent.rounding
+        small.rounding = large.rounding = parent.rounding
 
 
 class ClassTrees:
@@ -102,6 +115,7 @@ class ClassTrees:
         root = Branch({label: rows for label, rows in enumerate(groups) if rows})
         if totals:
             root.running, root.noise = dict(enumerate(totals.running)), totals.slack
+            root.rounding = totals.table.rounding
         return grow(self, root, self.depth)
 
     def split(self, branch: Branch) -> Best | None:
@@ -129,12 +143,5 @@ class ClassTrees:
         totals = [fsum([self.weights[row] for row in rows]) for rows in branch.groups.values()]
         return list(branch.groups)[first_greatest(totals, fsum(totals))]
 
-    def hand_down(self, parent: Branch, small: Branch, large: Branch) -> None:
-        """Weigh the smaller side, and get the larger by subtraction."""
-        if parent.running and len(large) >= self.splitter.large:
-            part = small.running = weigh(self.splitter.table, small.groups, self.weights)
-            large.running = {
-                k: list(map(sub, parent.running[k], part[k])) if k in part else parent.running[k]
-                for k in large.groups
-            }
-            small.noise = large.noise = parent.noise and parent.noise + self.splitter.table.rounding
+    def weigh(self, branch: Branch) -> dict[int, Floats]:
+        return weigh(self.splitter.table, branch.groups, self.weights)

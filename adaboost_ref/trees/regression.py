@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import frexp, fsum, hypot, ldexp, sqrt
@@ -86,23 +87,21 @@ def _stagewise(
     residuals = [(target - level) / unit for target in y]
     rows = [row for row, weight in enumerate(weights) if weight]
     weightless = [row for row, weight in enumerate(weights) if not weight]
-    learner = NumberTrees(splitter, rows, weights)
+    learner = NumberTrees(splitter, rows, weights, residuals)
     for _ in range(rounds):
-        fitted, leaves = learner.fit(residuals, depth)
-        residuals = residuals.copy()
-        for mean, groups in leaves:
-            step = shrinkage * mean
-            for row in groups[0]:
-                residuals[row] -= step
+        fitted, leaves = learner.fit(depth)
+        left_out: dict[float, list[int]] = defaultdict(list)
         for row in weightless:
-            residuals[row] -= shrinkage * fitted.vote([c[row] for c in splitter.columns])
+            left_out[fitted.vote([column[row] for column in splitter.columns])].append(row)
+        means = [*((mean, groups[0]) for mean, groups in leaves), *left_out.items()]
+        learner.subtract([(shrinkage * mean, its_rows) for mean, its_rows in means])
         nodes = [
             Leaf(shrinkage * (level + unit * node.value)) if isinstance(node, Leaf) else node
             for node in fitted.nodes
         ]
         level -= shrinkage * level
         width = len(splitter.columns)
-        yield RegressionRound(Tree(tuple(nodes)), width, level, unit, residuals, weights)
+        yield RegressionRound(Tree(tuple(nodes)), width, level, unit, learner.residuals, weights)
 
 
 def train_regression(
