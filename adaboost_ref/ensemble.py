@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from math import exp, fsum
 from typing import Any
 
-from .inputs import check_columns, check_count, check_ensemble
+from .inputs import check_count, check_ensemble, check_queries, width_of
 from .search import TOLERANCE
 from .speed.scores import LARGE_BATCH, batch_scores
 from .stump import Row, Stump
@@ -26,14 +26,14 @@ class Ensemble:
     alphas: Sequence[float]
     classes: Sequence[Any] = (-1, +1)
     stop_reason: str = "rounds"
-    n_features: int = 0  # the width of a row; if left out, just enough for the stumps
+    n_features: int | None = None  # the width of a row; if None, any that the stumps fit
 
     def __post_init__(self) -> None:
         check_ensemble(self)
 
     def scores(self, rows: Any) -> list[float]:
         """The sum of alpha * vote for each row. Spec: Prediction, and Score of zero."""
-        columns = check_columns(rows, self.n_features)
+        columns = check_queries(self, rows)
         if len(columns[0]) >= LARGE_BATCH:
             totals = batch_scores(self.stumps, self.alphas, columns)  # the same numbers, sooner
         else:
@@ -61,17 +61,17 @@ class Ensemble:
 
     def contributions(self, row: Row) -> list[float]:
         """Each feature's part of the row's score, then the constant stumps' part."""
-        (values,) = zip(*check_columns([row], self.n_features))
-        return self._by_feature(self._votes(values))
+        (values,) = zip(*check_queries(self, [row]))
+        return self._by_feature(self._votes(values), len(values))
 
     def feature_importances(self) -> list[float]:
         """Each feature's share of alpha. Constant stumps count for no feature."""
-        alphas = self._by_feature([abs(alpha) for alpha in self.alphas])[:-1]
+        alphas = self._by_feature([abs(alpha) for alpha in self.alphas], width_of(self))[:-1]
         total = fsum(alphas) or 1.0
         return [alpha / total for alpha in alphas]
 
-    def _by_feature(self, amounts: Sequence[float]) -> list[float]:
-        parts: list[list[float]] = [[] for _ in range(self.n_features + 1)]
+    def _by_feature(self, amounts: Sequence[float], width: int) -> list[float]:
+        parts: list[list[float]] = [[] for _ in range(width + 1)]
         for stump, amount in zip(self.stumps, amounts):
             parts[-1 if stump.threshold == float("-inf") else stump.feature].append(amount)
         return [fsum(part) for part in parts]

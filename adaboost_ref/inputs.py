@@ -252,7 +252,8 @@ def check_vote(model: Any, n_voters: int, most_classes: int = MAX_CLASSES) -> No
 def check_ensemble(model: Any) -> None:
     stumps = tuple(as_list("stumps", model.stumps))
     check_vote(model, len(stumps), most_classes=2)
-    check_count("n_features", model.n_features, 0, MAX_FEATURES)
+    if model.n_features is not None:
+        check_count("n_features", model.n_features, most=MAX_FEATURES)
     for i, stump in enumerate(stumps):
         if not isinstance(stump, Stump) or stump.polarity not in (-1, 1):
             raise InputError(f"stumps[{i}] is {stump!r}; pass a Stump with polarity -1 or +1")
@@ -260,5 +261,16 @@ def check_ensemble(model: Any) -> None:
         check_count(f"the feature of stumps[{i}]", stump.feature, 0, last)
         if not (is_finite(stump.threshold) or stump.threshold == -math.inf):
             raise InputError(f"stumps[{i}] is {stump!r}; pass a finite threshold or -math.inf")
-    width = model.n_features or 1 + max((stump.feature for stump in stumps), default=0)
-    vars(model).update(stumps=stumps, n_features=width)
+    vars(model).update(stumps=stumps)
+
+
+def width_of(model: Any) -> int:
+    """Of the model's rows; for one built by hand, the least that its stumps need."""
+    return int(model.n_features or 1 + max((stump.feature for stump in model.stumps), default=0))
+
+
+def check_queries(model: Any, rows: Any) -> list[Column]:
+    rows, width = as_list("X", rows), width_of(model)
+    if rows and model.n_features is None:
+        width = max(width, len(as_list("row 0 of X", rows[0])))
+    return check_columns(rows, width)

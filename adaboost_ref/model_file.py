@@ -22,7 +22,7 @@ def save(model: Model | TableModel, path: Path) -> None:
     """Write the whole file or nothing."""
     model, layout = unwrap(model)
     record: Json = {"format": FORMAT, "version": VERSION, "kind": kind_of(model)}
-    record["n_features"] = int(model.n_features)
+    record["n_features"] = model.n_features and int(model.n_features)
     if not isinstance(model, BoostingTree):
         record["classes"] = plain_classes(model)
     record.update({k: v for k, v in vars(model).items() if k in ("stop_reason", "oob_error")})
@@ -51,7 +51,7 @@ def rounds_json(model: Model) -> list[Json]:
 
 def load(path: Path) -> Any:
     """The model as it was saved; a TableModel if it was trained from a table."""
-    record = parse(read_bytes(path), path, parse_constant=int)  # which refuses NaN and Infinity
+    record = parse(read_bytes(path), path, parse_constant=_refuse)
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise InputError(f"{path} is not an adaboost_ref model file")
     if isinstance(version := record.get("version"), int) and version > VERSION:
@@ -65,11 +65,16 @@ def load(path: Path) -> Any:
         raise InputError(f"{path} is damaged: {error}") from None
 
 
+def _refuse(constant: str) -> None:
+    raise ValueError(f"it holds {constant}")
+
+
 def _model(record: Json) -> Model:
     kind, rounds = member(record, "kind", str), member(record, "rounds", list)
     if kind not in KINDS.values():
         raise InputError(f'"kind" is {brief(kind)}; it must be one of {", ".join(KINDS.values())}')
-    width = whole(record, "n_features", 1, MAX_FEATURES)
+    by_hand = kind == "stumps" and member(record, "n_features") is None
+    width: Any = None if by_hand else whole(record, "n_features", 1, MAX_FEATURES)
     if kind == "regression":
         return BoostingTree(tuple(_tree(step, width, None) for step in rounds), width)
     classes = member(record, "classes", list)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from adaboost_ref import Ensemble, GridStep, Stump, train
+from adaboost_ref.inputs import width_of
 from adaboost_ref.model_file import load
 from adaboost_ref.models import voters
 from adaboost_ref.tables.layout import Field, Layout, TableModel
@@ -23,7 +24,7 @@ def on_and_beside(model):
     values = sorted(x for t in places for x in (math.nextafter(t, -99), t, math.nextafter(t, 99)))
     values = [x for x in values if x == 0 or abs(x) > 1e-300]
     return model, [
-        [x, values[7 * i % len(values)]][: model.n_features] for i, x in enumerate(values)
+        [x, values[7 * i % len(values)]][: width_of(model)] for i, x in enumerate(values)
     ]
 
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adaboost_ref import InputError, files, train
+from adaboost_ref import Ensemble, InputError, Stump, files, train
 from adaboost_ref.export import export
 from adaboost_ref.model_file import load, save
 from adaboost_ref.trees import train_bagging, train_regression, train_trees
@@ -54,8 +54,9 @@ def test_a_round_trip_keeps_scores_and_label_types(tmp_path, function, labels):
     assert (loaded, repr(loaded.classes)) == (model, repr(model.classes))
 
 
-def test_a_round_trip_of_regression_and_of_a_table(tmp_path):
-    for model in (train_regression(*PICTURE, 5, 3), load(FIXTURES / "v1-table.json")):
+def test_a_round_trip_of_the_other_kinds(tmp_path):
+    by_hand = Ensemble([Stump(2, 1, -1)], [1])
+    for model in (by_hand, train_regression(*PICTURE, 5, 3), load(FIXTURES / "v1-table.json")):
         save(model, tmp_path / "m.json")
         assert load(tmp_path / "m.json") == model
 

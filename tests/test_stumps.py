@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import pytest
 
-from adaboost_ref import Ensemble, GridStep, LearningRateStep, Stump, boost, train
+from adaboost_ref import Ensemble, GridStep, InputError, LearningRateStep, Stump, boost, train
 
 from . import oracle
 from .support import PICTURE, TEN, as_stump, close, column, signed
@@ -156,6 +156,13 @@ def test_after_equals_training_fewer_rounds():
 def test_probabilities_do_not_overflow():
     model = Ensemble([Stump(0, 0, 1)], [1e6])
     assert model.probabilities(column(-1, 1)) == [[1.0, 0.0], [0.0, 1.0]]
+
+
+def test_a_model_built_by_hand_takes_any_rows_that_its_stumps_fit():
+    model = Ensemble([Stump(1, 0, 1)], [1])
+    assert model.predict([[0, 1, 0]]) == model.predict([[0, 1]]) == [1]
+    with pytest.raises(InputError, match="every row needs 2"):
+        model.predict([[0]])
 
 
 def test_contributions_and_importances():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import shlex
+import signal
 import sys
 from argparse import Namespace
 from typing import Any
@@ -37,6 +38,8 @@ def check(args: Namespace) -> int:
     conventions = Conventions(**given(args, *CHOICES))
     checker = Checker(vectors, conventions, args.strict, known)
     if args.driver:
+        for name in {"SIGTERM", "SIGHUP"} & set(vars(signal)):  # exit by way of the clean-up
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
         output, problem = run_driver(args.driver, requests, args.timeout)
         source = ["--", *args.driver]
     else:

@@ -8,6 +8,7 @@ from argparse import Namespace
 from typing import Any
 
 from ..export import export as source_code
+from ..inputs import width_of
 from ..model_file import load
 from ..tables.cells import to_number
 from ..tables.columns import read_features
@@ -20,7 +21,7 @@ from .reading import open_sheet
 
 def predict(args: Namespace) -> int:
     model, layout = unwrap(load(args.model))
-    layout = layout or numbered(model.n_features)
+    layout = layout or numbered(width_of(model))
     sheet = open_sheet(args.data, args, layout)
     X, filled = read_features(sheet, layout)
     matched = explain_positions(sheet, layout, getattr(model, "classes", ()))

@@ -106,7 +106,7 @@ def audit(
         order = [list(classes).index(label) for label in data.classes]
         data = replace(data, labels=[order[k] for k in data.labels], classes=tuple(classes))
     reply = {"result": {"rounds": run["rounds"]}}
-    others = ", ".join(name for name in run if name in SECTIONS)
+    others = ", ".join(name for name in SECTIONS if name in run)
     attempts, notes = [], [f"Only rounds are audited, not {others}."] * bool(others)
     for rule in [thresholds] if thresholds else USUAL_RULES:
         given = {

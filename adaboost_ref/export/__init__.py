@@ -13,7 +13,7 @@ from importlib.resources import files
 from typing import Any
 from unicodedata import normalize
 
-from ..inputs import InputError
+from ..inputs import InputError, width_of
 from ..models import Model, kind_of, plain_classes, voters
 from ..search import TOLERANCE
 from ..tables.cells import MISSING, fold, key
@@ -29,7 +29,7 @@ def export(model: Model | TableModel, language: str) -> str:
     if language not in LANGUAGES:
         raise InputError(f"language is {language!r}; pass one of {', '.join(LANGUAGES)}")
     model, table = unwrap(model)
-    kind, layout, target = kind_of(model), table or numbered(model.n_features), LANGUAGES[language]
+    kind, layout, target = kind_of(model), table or numbered(width_of(model)), LANGUAGES[language]
     classes = plain_classes(model)
     categories = [
         (j, key(word), code)

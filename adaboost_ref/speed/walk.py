@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+
 from ..inputs import Column, InputError, brief
 from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds
 
@@ -24,7 +26,7 @@ def useful_thresholds(rule: Thresholds, column: Column, feature: int) -> list[fl
     low, high = min(column), max(column)
     try:
         if isinstance(rule, GridStep):
-            return rule.candidates([low, high])
+            return _thinned(rule.candidates([low, high]), column)
         n_steps = rule.n_steps(low, high)
     except InputError as error:
         raise InputError(f"column {feature} of X: {error}") from None
@@ -33,6 +35,13 @@ def useful_thresholds(rule: Thresholds, column: Column, feature: int) -> list[fl
     values = set(column)
     steps = {_first_step_above(rule, low, n_steps, value) for value in values}
     return sorted({rule.position(low, i) for i in steps if i < n_steps} - values)
+
+
+def _thinned(grid: list[float], column: Column) -> list[float]:
+    if len(grid) <= len(column):
+        return grid
+    firsts = {0, *(bisect_left(grid, value) for value in column)} - {len(grid)}
+    return [grid[i] for i in sorted(firsts)]
 
 
 def _first_step_above(rule: LearningRateStep, low: float, n_steps: int, value: float) -> int:
