@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +14,17 @@ from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds
 from .diagnosis import Finding, diagnose
 from .fault import SECTIONS, Fault
 from .judge import judge
+from .mistakes import THEORIES
 from .replay import Case
-from .theory import Conventions, Theory
+from .theory import CHOICES, Conventions, Theory
 
 USUAL_RULES = (Midpoints(), GridStep(), LearningRateStep(), LearningRateStep(0.5))
+# Conventions are tried apart, and an epsilon would take a whole replay to rule out.
+SUSPECTS = [
+    (name, each)
+    for name, each in THEORIES
+    if not each.keys() <= CHOICES.keys() and name != "zero-error"
+]
 # The conventions that could account for a fault in each quantity.
 COMPARISONS: list[Json] = [{"on_threshold": "high"}, {"precision": 32}]
 CRITERIA: list[Json] = [{"criterion": "gini"}, {"criterion": "entropy"}]
@@ -126,9 +134,11 @@ def audit(
         attempts.append((fault, rule, theory, case))
     fault, rule, theory, case = max(attempts, key=lambda attempt: attempt[0].progress())
     lenient = replace(case, vector={**case.vector, "tolerance": 1e-3}, rounding=1e-3)
-    if not judge(lenient, theory):
+    if re.fullmatch(r"-?\d+\.\d{1,5}", fault.actual) and not judge(lenient, theory):
         notes.append("If the run's numbers were rounded: it passes with --tolerance 1e-3.")
-    return Audit(rounds, rule, theory.conventions(), diagnose([(case, fault)], theory)[0], notes)
+    return Audit(
+        rounds, rule, theory.conventions(), diagnose([(case, fault)], theory, SUSPECTS)[0], notes
+    )
 
 
 def _adopt_conventions(case: Case, theory: Theory) -> tuple[Theory, Fault | None]:

@@ -60,7 +60,9 @@ class Evidence(NamedTuple):
     altered: set[Fault]
 
 
-def diagnose(verdicts: Verdicts, theory: Theory) -> list[Finding]:
+def diagnose(
+    verdicts: Verdicts, theory: Theory, known: Sequence[tuple[str, Json]] = THEORIES
+) -> list[Finding]:
     left = [(case, fault) for case, fault in verdicts if fault]
     findings = []
 
@@ -72,7 +74,7 @@ def diagnose(verdicts: Verdicts, theory: Theory) -> list[Finding]:
     def signed(*signs: str) -> set[Fault]:
         return {fault for _, fault in left if fault.sign in signs}
 
-    suspects = [_weigh(verdicts, theory, *known) for known in THEORIES if left]
+    suspects = [_weigh(verdicts, theory, *each) for each in known if left]
     while best := _confirmed(suspects, {fault for _, fault in left}):
         convention = best.changes if best.changes.keys() <= CHOICES.keys() else {}
         take(best.removed | best.put_off | best.altered, best.mistake, convention)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..boosting import Floats, normalizer
@@ -30,6 +30,7 @@ class Case:
     strict: bool = False
     rounding: float = 2.0**-50  # how far a threshold may be off, relative to its size
     data: Dataset | None = None  # the input's table, if it has been checked already
+    cache: dict[Any, Any] = field(default_factory=dict)
 
 
 def _looks_single(result: Any) -> bool:
@@ -91,7 +92,8 @@ class Replay:
         rounding = max(self.case.rounding, 2.0**-22 if self.theory.precision == 32 else 0)
         data = replace(data, columns=self._cast(data.columns))
         rule = rule_from(given["thresholds"])
-        return Setting(data, rule, self.theory, self.tolerance, rounding, self.case.strict)
+        cache = self.case.cache if self.case.data else {}  # a theory may alter a vector's table
+        return Setting(data, rule, self.theory, self.tolerance, rounding, self.case.strict, cache)
 
     def voter_judge(self, setting: Setting) -> StumpJudge | TreeJudge:
         depth = self.input.get("depth", 1)

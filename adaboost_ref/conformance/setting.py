@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from ..boosting import Floats
 from ..inputs import Column, Dataset
@@ -15,6 +17,7 @@ from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds, midp
 from .fault import Fault
 from .theory import Theory
 
+T = TypeVar("T")
 LITERAL_LIMIT = 1_000  # a theory that needs the literal search is tried on no more cells or steps
 
 
@@ -44,6 +47,18 @@ class Setting:
     tolerance: float
     rounding: float  # how far a threshold may be off, relative to its size
     strict: bool
+    cache: dict[Any, Any]  # shared by all the theories that are tried on this reply
+
+    def once(self, name: object, make: Callable[[], T]) -> T:
+        """What depends only on the table and the thresholds, which few theories change."""
+        theory = self.theory
+        key = name, theory.precision, theory.grid, theory.on_threshold
+        if key not in self.cache:
+            self.cache[key] = make()
+        return self.cache[key]  # type: ignore[no-any-return]
+
+    def sorted_column(self, feature: int) -> Floats:
+        return self.once(feature, lambda: sorted(self.data.columns[feature]))
 
     def search_rule(self) -> Thresholds:
         grid = isinstance(self.rule, GridStep)

@@ -22,12 +22,13 @@ from .theory import Theory
 class StumpJudge:
     def __init__(self, setting: Setting) -> None:
         self.setting, self.data, self.theory = setting, setting.data, setting.theory
-        self.sorted_columns: dict[int, Floats] = {}
         self.in_step = False  # whether the fast search can carry on from its last answer
 
     @cached_property
     def search(self) -> FastSearch:
-        return FastSearch(self.data, self.setting.search_rule())
+        return self.setting.once(
+            "search", lambda: FastSearch(self.data, self.setting.search_rule())
+        )
 
     def mistakes(self, stump: Stump) -> list[bool]:
         stump = _as_compared(stump, self.theory, self.theory.high_in_training)
@@ -65,9 +66,7 @@ class StumpJudge:
             raise Fault("threshold", "a later feature", reported.feature)
         reported = replace(reported, feature=max(0, reported.feature - theory.first_feature))
         stump = theory.meant(reported, self, weights)
-        if stump.feature not in self.sorted_columns:
-            self.sorted_columns[stump.feature] = sorted(self.data.columns[stump.feature])
-        values = self.sorted_columns[stump.feature]
+        values = self.setting.sorted_column(stump.feature)
         self.setting.check_threshold(stump.feature, stump.threshold, values)
         seen = theory.search_weights(weights)
         (ours, our_mistakes), mistakes = self.best(seen), self.mistakes(stump)

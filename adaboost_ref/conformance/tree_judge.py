@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -15,6 +16,7 @@ from ..trees import Leaf, Split, Tree
 from ..trees.classes import IMPURITY
 from ..trees.learner import ClassTrees, Depth
 from ..trees.residuals import NumberTrees, weighted_mean
+from ..trees.samme import TreeSearch
 from ..trees.splits import Splitter
 from .fault import Fault
 from .replies import read_tree
@@ -34,7 +36,8 @@ class TreeJudge:
 
     @cached_property
     def learner(self) -> ClassTrees:
-        return ClassTrees(self.data, self.setting.search_rule(), 1, self.criterion)
+        rule, criterion = self.setting.search_rule(), self.criterion
+        return self.setting.once(criterion, lambda: ClassTrees(self.data, rule, 1, criterion))
 
     def _our_stump(self, rows: Rows) -> Tree:
         weights = [0.0] * len(self.weights)
@@ -92,6 +95,10 @@ class TreeJudge:
             for node in reported.nodes
         ]
         self.weights = self.setting.theory.search_weights(weights)
+        if self.depth == 1 and self.data.classes and self.weights is weights and not high:
+            if mistakes := self._if_our_own_stump(nodes):
+                return reported, mistakes
+            self.search.last = None
         queue: list[tuple[int, Rows, int, str]] = [
             (0, [i for i, w in enumerate(weights) if w], 0, "")
         ]
@@ -111,6 +118,30 @@ class TreeJudge:
                 queue.append((node.high, high_rows, level + 1, path + " high"))
         tree = Tree(nodes)
         return tree, self.mistakes(tree)
+
+    @cached_property
+    def search(self) -> TreeSearch:
+        return TreeSearch(self.data, self.learner)
+
+    def _if_our_own_stump(self, nodes: Sequence[Split | Leaf]) -> list[bool] | None:
+        """The mistakes, in the usual case, at no more than the cost of training."""
+        if not (self.setting.theory.keeps_the_update() and all(self.weights)):
+            return None
+        ours, mistakes = self.search(self.weights)
+        (a, *our_leaves), (b, *leaves) = ours.nodes, nodes
+        if (
+            isinstance(a, Leaf)
+            or isinstance(b, Leaf)
+            or (a.feature, our_leaves) != (b.feature, leaves)
+        ):
+            return None
+        values = self.setting.sorted_column(a.feature)
+        if self.setting.strict or bisect_right(values, a.threshold) != bisect_right(
+            values, b.threshold
+        ):
+            return None
+        self.setting.check_threshold(b.feature, b.threshold, values)
+        return mistakes
 
     def _check_unsplit(
         self, leaf: Leaf, ours: Split | Leaf, rows: Rows, level: int, where: str
