@@ -121,7 +121,7 @@ class Blocks:
         sums, homes = [zero] * len(self.blocks), self._homes
         for row, amount in zip(rows, amounts):
             for index in homes[row]:
-                sums[index] += amount
+                sums[index] = sums[index] + amount  # the hottest line; += is a tenth slower
         add_up: Any = math.fsum if isinstance(zero, float) else sum  # whose floats vary by version
         total = add_up(amounts) if self._skipped else zero
         running: list[Any] = []
