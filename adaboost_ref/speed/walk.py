@@ -31,7 +31,8 @@ def useful_thresholds(rule: Thresholds, column: Column, feature: int) -> list[fl
     except InputError as error:
         raise InputError(f"column {feature} of X: {error}") from None
     if n_steps <= len(column):
-        return rule.candidates(column)
+        walk = {rule.position(low, i) for i in range(n_steps)}  # no other value can matter
+        return rule.candidates([low, high, *walk.intersection(column)])
     values = set(column)
     steps = {_first_step_above(rule, low, n_steps, value) for value in values}
     return sorted({rule.position(low, i) for i in steps if i < n_steps} - values)
