@@ -54,7 +54,7 @@ def six_tables():
 
 
 def other_tables():
-    """Of like sizes, and never used for tuning."""
+    """Of like sizes, but not those that the search was tuned on."""
     rng = np.random.default_rng(0)
     skewed, counts = rng.lognormal(0, 1.5, (3_000, 20)), rng.poisson(3, (30_000, 12)) * 1.0
     for name, X in (("log-normal", skewed), ("counts", counts)):
