@@ -78,11 +78,15 @@ def test_standard_input():
     ],
 )
 def test_predict_finds_its_columns(cli, write, plants, text):
-    rows = [["sun", 30, "clay"], ["shade", 140, "clay"]]  # 140 is the median, clay the commonest
+    rows = [["sun", 30, "clay"], ["shade", 180, "clay"]]  # 180 is the median, clay the commonest
     header, *lines = csv.reader(io.StringIO(cli("predict", plants, write(text))[1]))
     assert header == ["prediction", "P(thrives)", "P(wilts)"]
     assert [line[0] for line in lines] == ["wilts", "thrives"]
     assert [list(map(float, line[1:])) for line in lines] == load(plants).probabilities(rows)
+
+
+def test_the_fills_are_the_median_and_the_commonest_category(plants):
+    assert [field.fill for field in load(plants).layout.fields] == ["shade", 180, "clay"]
 
 
 def test_predict_speaks_up(cli, write, plants):

@@ -69,7 +69,7 @@ class Layout:
         if threshold == float("-inf") or (k >= 0 and not 0 <= threshold < 1):
             return "always" if threshold < 0 else "never"
         return (
-            f"{field.name} > {threshold:.12g}" if k < 0 else f"{field.name} = {field.categories[k]}"
+            f"{field.name} > {threshold:.15g}" if k < 0 else f"{field.name} = {field.categories[k]}"
         )
 
     def positions(self, width: int, source: str) -> list[int]:

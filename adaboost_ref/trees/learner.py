@@ -13,7 +13,7 @@ from ..inputs import Dataset, InputError, brief, check_count
 from ..speed.totals import Totals
 from ..thresholds import Thresholds
 from .classes import IMPURITY, Classes, TwoClassGini, weigh
-from .node import Floats, Groups, rounded, store, unit_above
+from .node import Floats, Groups, rounded, unit_above
 from .splits import Best, Splitter
 from .tree import Leaf, Split, Tree, first_greatest
 
@@ -134,7 +134,8 @@ class ClassTrees:
                 return best
         rows = list(chain(*groups.values()))
         unit = unit_above(fsum(amounts := [weights[row] for row in rows]))
-        store(self.room, rows, rounded(amounts, unit))
+        for row, share in zip(rows, rounded(amounts, unit)):
+            self.room[row] = share
         return self.splitter.best(kind(groups, labels, self.room, self.criterion, None, 0.0, unit))
 
     def leaf_value(self, branch: Branch) -> int:

@@ -32,11 +32,6 @@ def rounded(amounts: Iterable[float], unit: float) -> list[float]:
     return [amount / unit + 3.0 - 3.0 for amount in amounts]
 
 
-def store(by_row: list[float], rows: Rows, values: Floats) -> None:
-    for row, value in zip(rows, values):
-        by_row[row] = value
-
-
 class Node(Protocol):
     """What the split search asks of a criterion. Gains are in the node's own units."""
 
@@ -71,9 +66,8 @@ def survey_variance(
             rise = rises[i] - rises[i - 1]
             up, down = leads[i - 1] + rise, rise - leads[i]
             reach = (up if up > down else down) + slack
-            bounds.append(
-                reach * reach / (a if (a := spreads[i]) < spreads[i - 1] else spreads[i - 1])
-            )
+            spread = spreads[i] if spreads[i] < spreads[i - 1] else spreads[i - 1]
+            bounds.append(reach * reach / spread)
         else:
             bounds.append(-1.0)
     gains = [lead * lead / spread for lead, spread in zip(leads, spreads)]
