@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
@@ -168,7 +169,9 @@ def test_no_output_overwrites_an_input(cli, write, tmp_path):
 def started(*arguments):
     argv = [sys.executable, "-m", "adaboost_ref", *map(str, arguments)]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen(argv, cwd=ROOT, **pipes)
+    # A test run in the background would hand down an ignored SIGINT.
+    heed_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(argv, cwd=ROOT, preexec_fn=heed_ctrl_c, **pipes)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
