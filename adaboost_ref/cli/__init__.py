@@ -16,6 +16,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser().parse_args(argv)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if hasattr(sys.stderr, "reconfigure"):
+        sys.stderr.reconfigure(line_buffering=True)  # PyPy would hold notes back until the end
     try:  # a command is imported only when it is run, which keeps start-up short
         status: int = getattr(import_module(f".{args.module}", __name__), args.command)(args)
         sys.stdout.flush()
