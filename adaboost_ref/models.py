@@ -7,7 +7,7 @@ from math import hypot, sqrt
 from typing import Any, Union
 
 from .ensemble import Ensemble
-from .inputs import InputError, brief, is_finite
+from .inputs import InputError, brief
 from .search import TOLERANCE
 from .stump import Row
 from .trees import BaggedTrees, BoostingTree, Tree, TreeEnsemble
@@ -35,12 +35,10 @@ def voters(model: Model) -> list[tuple[Tree, float]]:
 
 
 def plain_classes(model: Model) -> list[Any]:
-    """The labels, if they can be written down and keep their types. None for regression."""
+    """The labels, if they can be written down and keep their types. Regression has none."""
     labels = [x.item() if hasattr(x, "item") else x for x in getattr(model, "classes", ())]
     for label in labels:
-        if type(label) not in (str, int, bool, type(None)) and not (
-            type(label) is float and is_finite(label)
-        ):
+        if type(label) not in (str, int, float, bool, type(None)):
             raise InputError(f"the label {brief(label)} cannot be written; use text or numbers")
     return labels
 

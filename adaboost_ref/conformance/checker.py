@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO
 from typing import Any
 
@@ -56,9 +57,14 @@ class Checker:
     strict: bool
     known_failures: Collection[str]
 
+    @cached_property
+    def every_id(self) -> list[str]:
+        """Replies and known failures may name more vectors than were selected."""
+        return [vector["id"] for vector in load_vectors()]
+
     def read(self, output: bytes) -> tuple[dict[str, Json], list[str]]:
         """The replies by id, and a complaint if any line is not one."""
-        ids = [vector["id"] for vector in load_vectors()]  # a file may answer more than --only asks
+        ids = self.every_id
         replies: dict[str, Json] = {}
         garbled = []
         for number, line in enumerate(BytesIO(output), 1):
@@ -104,11 +110,10 @@ class Checker:
         elif not any(outcome in ("passed", "failed") for outcome in outcomes.values()):
             problems.append("Nothing was checked: no vector passed or failed.")
         if self.known_failures:
-            every_id = {vector["id"] for vector in load_vectors()}
             stale = [
                 i
                 for i in self.known_failures
-                if i not in every_id or outcomes.get(i) in ("passed", "unsupported")
+                if i not in self.every_id or outcomes.get(i) in ("passed", "unsupported")
             ]
             if stale:
                 problems.append(

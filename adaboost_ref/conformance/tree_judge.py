@@ -15,14 +15,13 @@ from ..search import TOLERANCE
 from ..trees import Leaf, Split, Tree
 from ..trees.classes import IMPURITY
 from ..trees.learner import ClassTrees, Depth
+from ..trees.node import Rows
 from ..trees.residuals import NumberTrees, weighted_mean
 from ..trees.samme import TreeSearch
 from ..trees.splits import Splitter
 from .fault import Fault
 from .replies import read_tree
 from .setting import Setting, describe, lowered
-
-Rows = Sequence[int]
 
 
 class TreeJudge:

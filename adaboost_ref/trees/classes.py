@@ -8,13 +8,15 @@ from math import dist, fsum, hypot, log, sqrt
 from operator import add, sub
 from typing import Any
 
+from ..boosting import Floats
 from ..inputs import Column
 from ..speed.blocks import Blocks
-from .node import ROUGH, TINY, Floats, Groups, Note, Rows, Survey, survey_variance
+from .node import ROUGH, TINY, Groups, Note, Rows, Survey, survey_variance
 
 
 def gini(weights: Floats) -> float:
-    return fsum(weights) - hypot(*weights) ** 2 / (fsum(weights) + TINY)
+    total = fsum(weights)
+    return total - hypot(*weights) ** 2 / (total + TINY)
 
 
 def entropy(weights: Floats) -> float:

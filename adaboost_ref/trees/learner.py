@@ -9,11 +9,12 @@ from math import fsum
 from operator import sub
 from typing import Any, Optional, Protocol
 
+from ..boosting import Floats
 from ..inputs import Dataset, InputError, brief, check_count
 from ..speed.totals import Totals
 from ..thresholds import Thresholds
 from .classes import IMPURITY, Classes, TwoClassGini, weigh
-from .node import Floats, Groups, rounded, unit_above
+from .node import Groups, rounded, unit_above
 from .splits import Best, Splitter
 from .tree import Leaf, Split, Tree, first_greatest
 

@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import frexp, ldexp
 from typing import Any, Protocol
 
+from ..boosting import Floats
 from ..inputs import Column
 from ..speed.blocks import Blocks
 
 TINY = 1e-300  # turns the 0 / 0 of an empty side into 0
 ROUGH = 20
-Floats = Sequence[float]
 Rows = Sequence[int]
 Groups = Mapping[int, Rows]  # a node's rows, by class
 Survey = tuple[Sequence[Floats], Floats, Floats]  # sums and gain at each block's top; loose bounds

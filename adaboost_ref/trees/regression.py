@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from math import frexp, fsum, hypot, ldexp, sqrt
 from typing import Any
 
+from ..boosting import Floats
 from ..inputs import check_amounts, check_count, check_schedule, check_table
 from ..thresholds import Midpoints, Thresholds
 from .learner import Depth, check_depth
-from .node import Floats
 from .residuals import NumberTrees
 from .splits import Splitter
 from .tree import Leaf, Tree, shares, votes

@@ -8,10 +8,11 @@ from math import fsum, sqrt
 from operator import add, mul, sub
 from typing import Any
 
+from ..boosting import Floats
 from ..inputs import Column
 from ..speed.blocks import Blocks
 from .learner import Branch, Depth, Leaves, grow
-from .node import ROUGH, TINY, Floats, Note, Rows, Survey, rounded, survey_variance, unit_above
+from .node import ROUGH, TINY, Note, Rows, Survey, rounded, survey_variance, unit_above
 from .splits import Best, Splitter
 from .tree import Tree
 

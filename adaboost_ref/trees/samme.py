@@ -9,7 +9,7 @@ from math import exp, fsum
 from operator import sub
 from typing import Any
 
-from ..boosting import Round, adaboost, add_vote, collect
+from ..boosting import Floats, Round, adaboost, add_vote, collect
 from ..ensemble import Ensemble
 from ..inputs import Dataset, check_boosting, check_count, check_vote
 from ..search import TOLERANCE
@@ -18,7 +18,7 @@ from ..speed.totals import Outcome, Totals
 from ..stump import Stump
 from ..thresholds import Midpoints, Thresholds
 from .learner import ClassTrees, Depth
-from .node import Floats, Rows
+from .node import Rows
 from .tree import Tree, importances, shares, votes
 
 
