@@ -21,6 +21,13 @@ def test_the_listings_own_example_scores_one():
     )
 
 
+def test_scores_probabilities_and_importances_of_the_first_round():
+    estimator = AdaBoostClassifier(1).fit(*TEN)
+    assert list(estimator.decision_function([[0]])) == pytest.approx([0.423649], abs=1e-6)
+    assert estimator.predict_proba([[0]])[0] == pytest.approx([0.3, 0.7])
+    assert estimator.feature_importances_ == [1]
+
+
 def test_weighted_accuracy():
     estimator = AdaBoostClassifier(1).fit(*TEN)
     assert estimator.score(*TEN) == 0.7
