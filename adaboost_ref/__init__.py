@@ -1,15 +1,23 @@
 """The reference implementation of AdaBoost.
 
-Read it in this order: stump.py, thresholds.py, search.py, boosting.py, ensemble.py.
-"Spec: Name" in a docstring points to that section of the specification in spec/.
+To learn the algorithm, read algorithms/adaboost.py. The names here run that code, and add input
+checks, labels of any kind and a quicker search.
 """
 
-from .boosting import Round, boost, normalizer, reweight, stump_weight, train
-from .ensemble import Ensemble
-from .inputs import InputError
-from .search import best_stump, weighted_error
-from .stump import Stump
-from .thresholds import GridStep, LearningRateStep, Midpoints
+from .algorithms.adaboost import (
+    GridStep,
+    LearningRateStep,
+    Midpoints,
+    Round,
+    Stump,
+    best_stump,
+    normalizer,
+    reweight,
+    stump_weight,
+    weighted_error,
+)
+from .library.inputs import InputError
+from .library.stumps import Ensemble, boost, train
 
 __all__ = [
     "Ensemble",

@@ -12,8 +12,8 @@ from importlib import import_module
 from math import fsum, hypot
 from typing import Any, TypeVar
 
-from .inputs import InputError, as_list, check_amounts, check_dataset, check_weights, one_per_row
-from .thresholds import Midpoints, Thresholds
+from .algorithms.adaboost import Midpoints, Thresholds
+from .library.inputs import InputError, as_list, check_amounts, check_weights, one_per_row
 from .trees import train_bagging, train_regression, train_trees
 
 Self = TypeVar("Self", bound="Estimator")
@@ -99,7 +99,7 @@ class Estimator:
         vars(self).pop("feature_names_in_", None)
         if names := _names(X):
             self.feature_names_in_ = _like(X, names).astype(object)
-        if hasattr(model, "classes"):
+        if model.classes:
             self.classes_ = _like(X, list(model.classes))
         return self
 
@@ -167,18 +167,9 @@ class AdaBoostClassifier(Classifier):
     stop_early: bool = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> AdaBoostClassifier:
-        rows, y, criterion = _rows(X), _labels(y), self.criterion
-        if criterion is None:
-            stumps = self.depth == 1 and len(check_dataset(rows, y, sample_weight).classes) == 2
-            criterion = "error" if stumps else "gini"
-        options = (
-            criterion,
-            self.thresholds or Midpoints(),
-            sample_weight,
-            self.shrinkage,
-            self.stop_early,
-        )
-        return self._fitted(X, train_trees(rows, y, self.n_estimators, self.depth, *options))
+        rule = self.thresholds or Midpoints()
+        options = self.depth, self.criterion, rule, sample_weight, self.shrinkage, self.stop_early
+        return self._fitted(X, train_trees(_rows(X), _labels(y), self.n_estimators, *options))
 
     def decision_function(self, X: Any) -> Any:
         return self._ask("scores", X)

@@ -6,26 +6,28 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from .ensemble import Ensemble
-from .files import MAX_BYTES, Path, read_bytes, write_text
-from .inputs import MAX_FEATURES, InputError, brief, check_classes
-from .jsonform import Json, member, number, parse, stump_from, stump_json, whole
-from .models import KINDS, Model, kind_of, plain_classes
+from .algorithms.adaboost import Stump
+from .algorithms.tree import Leaf, Split, Tree
+from .library.files import MAX_BYTES, Path, read_bytes, write_text
+from .library.inputs import MAX_FEATURES, InputError, brief, check_amounts, check_classes
+from .library.jsonform import Json, member, number, parse, stump_from, stump_json, whole
+from .library.models import Model
+from .library.stumps import Ensemble
 from .tables.cells import key
 from .tables.layout import Field, Layout, TableModel, unwrap
-from .trees import BaggedTrees, BoostingTree, Leaf, Split, Tree, TreeEnsemble
+from .trees import BaggedTrees, BoostingTree, TreeEnsemble
 
 FORMAT, VERSION = "adaboost_ref", 1
+KINDS = ("stumps", "trees", "regression", "bagging")
+WITH_ALPHAS = ("stumps", "trees")
 
 
 def save(model: Model | TableModel, path: Path) -> None:
     """Write the whole file or nothing."""
     model, layout = unwrap(model)
-    record: Json = {"format": FORMAT, "version": VERSION, "kind": kind_of(model)}
-    record["n_features"] = model.n_features and int(model.n_features)
-    if not isinstance(model, BoostingTree):
-        record["classes"] = plain_classes(model)
-    record.update({k: v for k, v in vars(model).items() if k in ("stop_reason", "oob_error")})
+    record: Json = {"format": FORMAT, "version": VERSION, "kind": model.kind}
+    record["n_features"] = None if model.n_features is None else int(model.n_features)
+    record.update(about(model))
     if layout:
         record["table"] = asdict(layout)
     lines = [f' "{name}": {json.dumps(value, allow_nan=False)},' for name, value in record.items()]
@@ -38,29 +40,47 @@ def save(model: Model | TableModel, path: Path) -> None:
     write_text(path, text)
 
 
+def about(model: Model) -> Json:
+    """What a model of its kind has to say, besides its rounds."""
+    record: Json = {}
+    if model.classes:
+        record["classes"] = model.plain_classes()
+    if model.kind in WITH_ALPHAS:
+        record["stop_reason"] = model.stop_reason
+    if model.kind == "bagging":
+        record["oob_error"] = model.oob_error
+    return record
+
+
 def rounds_json(model: Model) -> list[Json]:
-    rounds: list[Json]
-    if isinstance(model, Ensemble):
-        rounds = [{"stump": stump_json(stump)} for stump in model.stumps]
-    else:
-        rounds = [{"nodes": list(map(vars, tree.nodes))} for tree in model.trees]
-    for step, alpha in zip(rounds, getattr(model, "alphas", ())):
-        step["alpha"] = alpha
+    rounds = []
+    for voter, alpha in zip(model.voters, model.alphas):
+        step: Json = {}
+        if isinstance(voter, Stump):
+            step["stump"] = stump_json(voter)
+        else:
+            step["nodes"] = list(map(vars, voter.nodes))
+        if model.kind in WITH_ALPHAS:
+            step["alpha"] = alpha
+        rounds.append(step)
     return rounds
 
 
-def load(path: Path) -> Any:
+def load(path: Path) -> Model | TableModel:
     """The model as it was saved; a TableModel if it was trained from a table."""
     record = parse(read_bytes(path), path, parse_constant=_refuse)
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise InputError(f"{path} is not an adaboost_ref model file")
-    if isinstance(version := record.get("version"), int) and version > VERSION:
+    version = record.get("version")
+    if isinstance(version, int) and version > VERSION:
         raise InputError(f"{path} has the newer format version {version}; upgrade adaboost_ref")
     try:
         whole(record, "version", 1, VERSION)
         model = _model(record)
-        plain_classes(model)
-        return TableModel(model, _layout(record["table"], model)) if "table" in record else model
+        model.plain_classes()
+        if "table" in record:
+            return TableModel(model, _layout(record["table"], model))
+        return model
     except InputError as error:
         raise InputError(f"{path} is damaged: {error}") from None
 
@@ -71,29 +91,33 @@ def _refuse(constant: str) -> None:
 
 def _model(record: Json) -> Model:
     kind, rounds = member(record, "kind", str), member(record, "rounds", list)
-    if kind not in KINDS.values():
-        raise InputError(f'"kind" is {brief(kind)}; it must be one of {", ".join(KINDS.values())}')
-    by_hand = kind == "stumps" and member(record, "n_features") is None
-    width: Any = None if by_hand else whole(record, "n_features", 1, MAX_FEATURES)
-    if kind == "regression":
-        return BoostingTree(tuple(_tree(step, width, None) for step in rounds), width)
-    classes = member(record, "classes", list)
-    if kind == "bagging":
-        trees = tuple(_tree(step, width, len(classes)) for step in rounds)
-        oob_error = None if member(record, "oob_error") is None else number(record, "oob_error")
-        return BaggedTrees(trees, check_classes(classes), width, oob_error)
-    rest = (
-        [number(step, "alpha") for step in rounds],
-        classes,
-        member(record, "stop_reason", str),
-        width,
-    )
+    if kind not in KINDS:
+        raise InputError(f'"kind" is {brief(kind)}; it must be one of {", ".join(KINDS)}')
+    classes = () if kind == "regression" else check_classes(member(record, "classes", list))
+    alphas, stop_reason = (1.0,) * len(rounds), "rounds"
+    if kind in WITH_ALPHAS:
+        alphas = check_amounts("alphas", [number(step, "alpha") for step in rounds])
+        stop_reason = member(record, "stop_reason", str)
     if kind == "stumps":
-        return Ensemble([stump_from(member(step, "stump")) for step in rounds], *rest)
-    return TreeEnsemble([_tree(step, width, len(classes)) for step in rounds], *rest)
+        stumps = [stump_from(member(step, "stump")) for step in rounds]
+        n_features = None if member(record, "n_features") is None else _width(record)
+        return Ensemble(stumps, alphas, classes, stop_reason, n_features)
+    width = _width(record)
+    trees = tuple([_tree(step, width, len(classes)) for step in rounds])
+    if kind == "bagging":
+        oob_error = None if member(record, "oob_error") is None else number(record, "oob_error")
+        return BaggedTrees(trees, alphas, classes, stop_reason, width, oob_error=oob_error)
+    if kind == "regression":
+        return BoostingTree(trees, alphas, classes, stop_reason, width)
+    return TreeEnsemble(trees, alphas, classes, stop_reason, width)
 
 
-def _tree(step: Any, width: int, n_classes: int | None) -> Tree:
+def _width(record: Json) -> int:
+    return whole(record, "n_features", 1, MAX_FEATURES)
+
+
+def _tree(step: Any, width: int, n_classes: int) -> Tree:
+    """With no classes, its leaves are numbers."""
     records = member(step, "nodes", list)
     if not records:
         raise InputError("a tree has no nodes")
@@ -104,7 +128,7 @@ def _tree(step: Any, width: int, n_classes: int | None) -> Tree:
             low, high = (whole(node, side, i + 1, len(records) - 1) for side in ("low", "high"))
             feature = whole(node, "feature", 0, width - 1)
             nodes.append(Split(feature, number(node, "threshold"), low, high, number(node, "gain")))
-        elif n_classes is None:
+        elif n_classes == 0:
             nodes.append(Leaf(number(node, "value", limit=1e300)))  # so that sums stay finite
         else:
             nodes.append(Leaf(whole(node, "value", 0, n_classes - 1)))
@@ -116,9 +140,11 @@ def _layout(record: Any, model: Model) -> Layout:
 
     def field(item: Any, has_fill: bool = True) -> Field:
         categories = tuple(member(item, "categories", list))
-        fill = (
-            member(item, "fill", str) if categories else number(item, "fill") if has_fill else None
-        )
+        fill = None
+        if categories:
+            fill = member(item, "fill", str)
+        elif has_fill:
+            fill = number(item, "fill")
         texts = all(isinstance(category, str) for category in categories)
         if categories and not (
             texts and fill in categories and len(set(map(key, categories))) == len(categories)

@@ -6,9 +6,7 @@ import subprocess
 import sys
 
 from adaboost_ref import Ensemble, GridStep, Stump, train
-from adaboost_ref.inputs import width_of
 from adaboost_ref.model_file import load
-from adaboost_ref.models import voters
 from adaboost_ref.tables.layout import Field, Layout, TableModel
 from adaboost_ref.trees import Split, train_bagging, train_regression, train_trees
 
@@ -19,13 +17,11 @@ HOSTILE = ['"); exit(1); /* */ \\', "'''\n??/ $TREES </script>\u2028.", "@all", 
 
 
 def on_and_beside(model):
-    splits = [n for tree, _ in voters(model) for n in tree.nodes if isinstance(n, Split)]
+    splits = [n for tree in model.trees for n in tree.nodes if isinstance(n, Split)]
     places = {n.threshold for n in splits if math.isfinite(n.threshold)} | {0.0}
     values = sorted(x for t in places for x in (math.nextafter(t, -99), t, math.nextafter(t, 99)))
     values = [x for x in values if x == 0 or abs(x) > 1e-300]
-    return model, [
-        [x, values[7 * i % len(values)]][: width_of(model)] for i, x in enumerate(values)
-    ]
+    return model, [[x, values[7 * i % len(values)]][: model.width] for i, x in enumerate(values)]
 
 
 def hostile_table():
@@ -94,4 +90,4 @@ def run_c(folder, source, model, rows):
     flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
     subprocess.run(["cc", *flags, "model.c", "-o", "model"], cwd=folder, check=True)
     answers = list(map(float, subprocess.check_output([folder / "model"]).split()))
-    return [model.classes[int(k)] for k in answers] if hasattr(model, "classes") else answers
+    return [model.classes[int(k)] for k in answers] if model.classes else answers

@@ -208,21 +208,22 @@ def fit(
     return {"rounds": trace, "stop_reason": stop, **predict(trace, classes, queries)}
 
 
-def scaled_leaves(tree, factor):
+def scaled_leaves(tree, factor, offset=0):
     if not isinstance(tree, dict):
-        return tree * factor
-    return {**tree, **{side: scaled_leaves(tree[side], factor) for side in ("low", "high")}}
+        return offset + tree * factor
+    return {**tree, **{side: scaled_leaves(tree[side], factor, offset) for side in ("low", "high")}}
 
 
 def fit_regression(
     X, y, rounds=50, depth=1, thresholds=MIDPOINTS, queries=(), shrinkage=1, weights=None
 ):
     weights = [Fraction(w) for w in weights or [1] * len(X)]
-    residuals, trace = [Fraction(target) for target in y], []
+    mean = sum(w * Fraction(target) for w, target in zip(weights, y)) / sum(weights)
+    residuals, trace = [Fraction(target) - mean for target in y], []
     for _ in range(rounds):
         tree, margin = grow(X, residuals, weights, depth, "squared", thresholds)
-        tree = scaled_leaves(tree, Fraction(shrinkage))
-        residuals = [r - walk(tree, row) for r, row in zip(residuals, X)]
+        residuals = [r - Fraction(shrinkage) * walk(tree, row) for r, row in zip(residuals, X)]
+        tree = scaled_leaves(tree, Fraction(shrinkage), 0 if trace else mean)
         trace.append({"tree": tree, "residuals": residuals, "margin": margin})
     predictions = [sum(walk(step["tree"], row) for step in trace) for row in queries]
     return {"rounds": trace, "predictions": predictions}

@@ -190,5 +190,5 @@ def test_progress_shows_only_on_a_terminal(capsys, monkeypatch, terminal):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     with output.progress(9) as show:
         monkeypatch.setattr(time, "monotonic", lambda: float("inf"))
-        show(4)
-    assert ("round 4 of 9" in capsys.readouterr().err) == terminal
+        show()
+    assert ("round 1 of 9" in capsys.readouterr().err) == terminal

@@ -46,6 +46,8 @@ def test_the_files_follow_the_schema():
 def test_ids_are_permanent():
     published = (ROOT / "tests" / "fixtures" / "vector-ids.txt").read_text().split()
     assert sorted(published) == sorted(vector["id"] for vector in load_vectors())
+    retired = (ROOT / "tests" / "fixtures" / "retired-vector-ids.txt").read_text().split()
+    assert not set(retired) & set(published)
 
 
 def test_every_section_that_is_cited_exists():

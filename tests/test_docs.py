@@ -43,9 +43,8 @@ def test_links():
 
 
 def test_ci_runs_the_readmes_test_command():
-    assert (ROOT / ".ci" / "run").read_text().splitlines()[-1] in (ROOT / "README.md").read_text(
-        "utf-8"
-    )
+    (command,) = re.findall(r"```sh\n(.* tox)\n```", (ROOT / "README.md").read_text("utf-8"))
+    assert command in (ROOT / ".ci" / "run").read_text()
 
 
 def test_the_documents_defects_show_on_the_inputs_given_for_them():

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adaboost_ref import Ensemble, InputError, Stump, files, train
+from adaboost_ref import Ensemble, InputError, Stump, train
 from adaboost_ref.export import export
+from adaboost_ref.library import files
 from adaboost_ref.model_file import load, save
 from adaboost_ref.trees import train_bagging, train_regression, train_trees
 

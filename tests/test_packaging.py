@@ -1,4 +1,4 @@
-"""The package outside its checkout, and the layers inside it."""
+"""The package outside its checkout."""
 
 import shutil
 import subprocess
@@ -10,7 +10,6 @@ import pytest
 from .support import EXAMPLES, ROOT
 
 PACKAGE = ROOT / "adaboost_ref"
-READING_PATH = ["stump", "thresholds", "search", "boosting", "ensemble"]
 
 
 def isolated(folder, path, script):
@@ -25,11 +24,11 @@ def isolated(folder, path, script):
     return subprocess.check_output(argv, cwd=folder, text=True)
 
 
-def test_the_core_works_alone_under_another_name(tmp_path):
+def test_the_library_works_alone_under_another_name(tmp_path):
     copy = tmp_path / "vendor" / "ada"
-    shutil.copytree(PACKAGE / "speed", copy / "speed")
-    for name in ["__init__", "inputs", *READING_PATH]:
-        shutil.copy(PACKAGE / f"{name}.py", copy)
+    for room in ("algorithms", "library"):
+        shutil.copytree(PACKAGE / room, copy / room)
+    shutil.copy(PACKAGE / "__init__.py", copy)
     script = "from vendor.ada import train; print(train([[0], [1]], ['a', 'b']).predict([[1]]))"
     assert isolated(tmp_path, tmp_path, script) == "['b']\n"
 

@@ -1,37 +1,137 @@
-"""The shortcuts give exactly the literal answers."""
+"""Each accelerator gives exactly its definition's answer. test_bounds.py tries their reasons."""
 
 import math
 import random
+from dataclasses import dataclass
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adaboost_ref import (
-    Ensemble,
-    GridStep,
-    LearningRateStep,
-    Midpoints,
-    Stump,
-    best_stump,
-    boost,
-    train,
-    weighted_error,
-)
-from adaboost_ref.speed import stumps
+from adaboost_ref import GridStep, LearningRateStep, Midpoints, Stump, boost, speed, train
+from adaboost_ref.algorithms import adaboost, boosting_tree, samme, tree
+from adaboost_ref.library.inputs import check_weights
+from adaboost_ref.speed import stumps, ties, votes
 from adaboost_ref.speed.exact import as_integers
+from adaboost_ref.trees import train_regression, train_trees
 
 from .strategies import EXTREME, RULES, per_row, tables, trainable
 from .support import column
 
 
-def assert_literal(X, y, rule, rounds, **options):
-    steps = trainable(lambda: list(boost(X, y, rounds, rule, stop_early=False, **options)))
-    weights = steps[0].data.weights
-    for step in steps:
-        assert step.stump == best_stump(X, y, weights, rule)
-        assert step.error == weighted_error(weights, step.stump.mistakes(X, y))
-        weights = step.weights
+def assert_literal(X, y, rule, rounds, weights=None, shrinkage=1.0):
+    steps = trainable(lambda: list(boost(X, y, rounds, rule, weights, shrinkage, False)))
+    start = check_weights(weights, len(y))
+    assert steps == list(adaboost.boost(X, y, start, rounds, rule, shrinkage, False))
+
+
+@dataclass(frozen=True)
+class EveryThird(Midpoints):
+    """A reader's own rule, which may repeat itself or run backwards."""
+
+    order: int = 1
+
+    def candidates(self, column):
+        return [-math.inf, *sorted(column)[::3]][:: self.order]
+
+
+def awkward(rng, sizes):
+    """A table, weights and a rule, rich in ties, rare values and weights of every size."""
+    kinds = [
+        lambda: float(rng.randrange(3)),
+        lambda: rng.randrange(40) / 4,
+        lambda: float(rng.random() < 0.02),
+        lambda: rng.choice([0.0, 0.0, 0.0, rng.random()]),
+        rng.random,
+    ]
+    makers = rng.choices(kinds, k=rng.randint(1, 3))
+    X = [[make() for make in makers] for _ in range(rng.choice(sizes))]
+    weight = rng.choice(
+        [
+            lambda: 1.0,
+            lambda: float(rng.randrange(3)),
+            lambda: 10.0 ** -rng.randrange(320),
+            lambda: 1 + rng.randrange(30) * 1e-12,
+            lambda: rng.choice([1, 1e-16, 1e-8]),
+            lambda: 1e-305 * rng.random(),
+            rng.random,
+        ]
+    )
+    rules = [GridStep(5), GridStep(40), LearningRateStep(0.07), EveryThird(), EveryThird(-1)]
+    rule = rng.choice([Midpoints(), rng.choice(rules)])
+    return [[9.0] * len(makers), *X], lambda: [weight() or 1.0, *(weight() for _ in X)], rule
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_search_assumes_nothing_about_where_its_weights_came_from(seed):
+    rng = random.Random(seed)
+    for _ in range(15):
+        X, new_weights, rule = awkward(rng, [3, 12, 40, 90])
+        table, y = speed.Table(list(zip(*X))), rng.choices([-1, 1], k=len(X))
+        for weights in (new_weights(), new_weights(), [rng.random() for _ in X]):
+            y[rng.randrange(len(y))] *= rng.choice([1, 1, -1])
+            assert speed.search(table, y, weights, rule) == adaboost.literal_search(
+                X, y, weights, rule
+            )
+
+
+def test_nothing_is_kept_about_a_list_that_may_change():
+    X, y, weights = column(0, 1, 2), [-1, 1, 1], [1, 1, 1]
+    assert speed.search(X, y, weights, Midpoints())[0] == Stump(0, 0.5, 1)
+    X[0][0] = 4
+    assert speed.search(X, y, weights, Midpoints())[0] == Stump(0, 3.0, -1)
+
+
+def test_a_readers_own_rule_is_used_even_if_it_extends_ours():
+    X, y = column(*range(9)), [-1] * 4 + [1] * 5
+    assert train(X, y, 1, EveryThird()).stumps == (Stump(0, 3.0, 1),)
+    assert train_trees(X, y, 1, thresholds=EveryThird()).trees[0].nodes[0].threshold == 3.0
+
+
+IMPURITIES = [tree.gini, tree.entropy, tree.misclassified, tree.squared_error]
+
+
+@pytest.mark.parametrize("impurity", IMPURITIES)
+@pytest.mark.parametrize("seed", range(4))
+def test_the_quick_cut_grows_the_literal_tree(impurity, seed):
+    rng = random.Random(seed)
+    forms = [
+        lambda k: k,
+        lambda k: k + rng.random(),
+        lambda k: 1e15 + k,
+        lambda k: (k + rng.random()) * 1e-150,
+        lambda k: 0.3 + k * 2**-54,
+        lambda k: 10.0 ** (9 * k),
+    ]
+    for _ in range(20):
+        X, new_weights, rule = awkward(rng, [3, 6, 12, 30, 80])
+        n_classes = rng.choice([2, 2, 3, 6])
+        y = [rng.choice([rng.randrange(n_classes), int(3 * row[0]) % n_classes]) for row in X]
+        if impurity is tree.squared_error:
+            y = list(map(rng.choice(forms), y))
+        depth, table = rng.choice([1, 3] if len(X) > 20 else [2, None]), speed.Table(list(zip(*X)))
+        for weights in (new_weights(), new_weights()):
+            quick = tree.Learner(depth, rule, speed.best_cut).fit(
+                table, y, weights, impurity, tree.mean
+            )
+            assert quick == tree.Learner(depth, rule).fit(X, y, weights, impurity, tree.mean)
+
+
+@pytest.mark.parametrize("criterion, n_classes", [("gini", 2), ("gini", 4), ("entropy", 3)])
+def test_totals_carried_from_tree_to_tree_give_the_literal_run(criterion, n_classes):
+    rng = random.Random(n_classes)
+    X = [[rng.randrange(45) / 4, rng.choice([0, 0, rng.randrange(9)])] for _ in range(200)]
+    y = [int(a / 3 + b / 4 + 2 * rng.random()) % n_classes for a, b in X]
+    learner, impurity = tree.Learner(2), getattr(tree, criterion)
+    literal = samme.boost(X, y, [1 / 200] * 200, 8, impurity, learner=learner)
+    assert train_trees(X, y, 8, 2, criterion).trees == tuple(step.stump for step in literal)
+
+
+def test_a_crowd_of_tied_splits_is_not_weighed_one_by_one(monkeypatch):
+    monkeypatch.setattr(ties, "_by_tallies", pytest.fail)
+    X = column(*(i // 2 for i in range(2000)))
+    y = [(-1) ** i * (1 + i // 2) for i in range(2000)]
+    assert train_regression(X, y, 1).trees[0].nodes[0].threshold == 0.5
 
 
 @pytest.mark.parametrize("kind", RULES)
@@ -82,7 +182,8 @@ def test_a_small_step_over_timestamps():
 
 def test_a_crowd_of_ties_is_not_weighed_one_by_one(monkeypatch):
     calls = []
-    monkeypatch.setattr(stumps, "weighted_error", lambda *a: calls.append(1) or weighted_error(*a))
+    weigh = adaboost.weighted_error
+    monkeypatch.setattr(stumps, "weighted_error", lambda *a: calls.append(1) or weigh(*a))
     model = train([[i, 2 * i] for i in range(3000)], [i % 2 for i in range(3000)], 5)
     assert model.stumps[0] == Stump(0, 0.5, 1)
     assert len(calls) <= 5 * stumps.CROWD
@@ -115,6 +216,29 @@ def test_a_row_scores_the_same_alone_or_in_a_batch(data):
     alphas = data.draw(
         per_row(voters, st.sampled_from([0.1, 0.2, 0.3, 1e-12, 1e5]) | st.floats(0, 20))
     )
-    model = Ensemble(voters, alphas, n_features=2)
+    model = adaboost.Ensemble(voters, alphas)
     rows = [[a / 2, b / 2] for a in range(-1, 4) for b in range(-1, 4)]
-    assert model.scores(rows) == [model.scores([row])[0] for row in rows]
+    assert speed.stump_scores(model, rows) == [model.score(row) for row in rows]
+
+
+@pytest.mark.parametrize("most_nodes", [4, votes.MOST_NODES])
+@pytest.mark.parametrize("n_classes", [3, 40, 300])
+def test_trees_vote_the_same_alone_or_in_a_batch(monkeypatch, most_nodes, n_classes):
+    monkeypatch.setattr(votes, "MOST_NODES", most_nodes)
+    rng = random.Random(n_classes)
+    X = [[rng.random(), rng.randrange(4)] for _ in range(700)]
+    trees = [tree.Tree([tree.Leaf(1)])]
+    for depth in (1, 1, 1, 2, 5, None):
+        y, weights = [rng.randrange(n_classes) for _ in X], [1.0] * len(X)
+        learner = tree.Learner(depth, search=speed.best_cut)
+        trees.append(
+            learner.fit(speed.Table(list(zip(*X))), y, weights, tree.gini, tree.majority)[0]
+        )
+    splits = [node for each in trees for node in each.nodes if isinstance(node, tree.Split)]
+    rows = X[:60] + [[split.threshold] * 2 for split in splits[:60]]
+    alphas = [0.1, 0.2, -0.3, 1e-12, 1e5, 3.0, 0.7]
+    given = trees, alphas, n_classes, rows
+    assert speed.class_scores(*given) == samme.class_scores(*given)
+    trees = [each.map_leaves(lambda k: (k - 2) / 7) for each in trees]
+    assert speed.sums(trees, rows) == boosting_tree.predict(trees, rows)
+    assert speed.outputs(trees[-1], rows) == [trees[-1].vote(row) for row in rows]

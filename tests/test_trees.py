@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adaboost_ref import GridStep, Midpoints, train
+from adaboost_ref.algorithms.bagging import splitmix64
 from adaboost_ref.trees import (
     Leaf,
     boost_regression,
@@ -18,7 +19,6 @@ from adaboost_ref.trees import (
     train_regression,
     train_trees,
 )
-from adaboost_ref.trees.bagging import splitmix64
 
 from . import oracle
 from .strategies import RULES, per_row, tables, trainable
@@ -42,7 +42,7 @@ def assert_boosts_like_the_oracle(X, y, rounds, depth, criterion, rule, **option
     exact = oracle.fit(
         X, y, rounds, rule_json(rule), X, depth=depth, criterion=criterion, **options
     )
-    if hasattr(model, "trees"):
+    if model.kind == "trees":
         trees = [nested(tree, model.classes.__getitem__) for tree in model.trees]
         assert trees == [step["tree"] for step in exact["rounds"]]
     assert model.alphas == pytest.approx([float(s["alpha"]) for s in exact["rounds"]], abs=1e-9)
@@ -86,7 +86,7 @@ def test_two_classes_depth_one_and_error_give_the_stumps(table, rule):
 def test_after_an_update_the_last_tree_is_at_chance(table):
     X, y = table
     for step in trainable(lambda: list(boost_trees(X, y, 5))):
-        classes = step.data.classes
+        classes = sorted(set(y))
         right = [w for w, row, k in zip(step.weights, X, y) if classes[step.stump.vote(row)] == k]
         assert fsum(right) == close(1 / len(classes) if step.error else 1)
 

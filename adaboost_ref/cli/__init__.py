@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from ..inputs import InputError
+from ..library.inputs import InputError
 from .options import parser
 from .output import printable
 

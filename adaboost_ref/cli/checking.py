@@ -15,9 +15,9 @@ from ..conformance.checker import Checker
 from ..conformance.process import run_driver
 from ..conformance.theory import CHOICES, Conventions
 from ..conformance.vectors import load_vectors, request
-from ..files import read_bytes, read_text, write_text
-from ..inputs import InputError, check_positive
-from ..jsonform import parse
+from ..library.files import read_bytes, read_text, write_text
+from ..library.inputs import InputError, check_positive
+from ..library.jsonform import parse
 from .options import given, threshold_rule
 from .output import printable
 from .reading import training_table
@@ -46,9 +46,12 @@ def check(args: Namespace) -> int:
         output, problem, source = read_bytes(args.replies), "", ["--replies", args.replies]
     replies, garbled = checker.read(output)
     python = os.path.basename(sys.executable or "python")
-    options = shlex.join([*conventions.options(), *["--strict"] * args.strict, *source])
+    strict = ["--strict"] if args.strict else []
+    options = shlex.join([*conventions.options(), *strict, *source])
     rerun = f"{python} -m {__name__.rsplit('.', 2)[0]} check --only {{id}} {options}"
-    return _show(checker.report(replies, garbled + [problem] * bool(problem), rerun), args)
+    if problem:
+        garbled.append(problem)
+    return _show(checker.report(replies, garbled, rerun), args)
 
 
 def audit(args: Namespace) -> int:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from ..inputs import InputError
-from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds
+from ..algorithms.adaboost import GridStep, LearningRateStep, Midpoints, Thresholds
+from ..library.inputs import InputError
 
 CRITERIA = ("error", "gini", "entropy")
 

@@ -20,12 +20,13 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 
 
 @contextmanager
-def progress(rounds: int) -> Iterator[Callable[[int], None]]:
+def progress(rounds: int) -> Iterator[Callable[[], None]]:
     """Counts rounds on a terminal, once training has taken half a second."""
-    due, line = time.monotonic() + 0.5, ""
+    due, line, number = time.monotonic() + 0.5, "", 0
 
-    def show(number: int) -> None:
-        nonlocal due, line
+    def show() -> None:
+        nonlocal due, line, number
+        number += 1
         if time.monotonic() > due and sys.stderr.isatty():
             due, line = time.monotonic() + 0.1, f"round {number} of {rounds}"
             print("\r" + line, end="", file=sys.stderr, flush=True)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..files import read_text
-from ..inputs import InputError, brief
+from ..library.files import read_text
+from ..library.inputs import InputError, brief
 from ..tables import columns, labels
 from ..tables.cells import key
 from ..tables.header import Hints

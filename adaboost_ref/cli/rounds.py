@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from ..model_file import rounds_json
-from ..models import Model, kind_of, voters
-from ..trees import BoostingTree, Leaf, Split, Tree
+from ..algorithms.tree import Leaf, Split, Tree
+from ..library.models import Model
+from ..model_file import about, rounds_json
 from .output import aligned
 from .reading import Table
 
@@ -24,7 +24,7 @@ STOPS = {
 def _errors(model: Model, table: Table, curves: Curves) -> dict[str, float]:
     """Wrong predictions count here, whereas a round's training error also counts zero scores."""
     errors = {name: values[-1] for name, values in curves.items() if name.endswith("_error")}
-    if not isinstance(model, BoostingTree):
+    if model.classes:
         wrong = [label != table.classes[k] for label, k in zip(model.predict(table.X), table.y)]
         errors["training_error"] = wrong.count(True) / len(wrong)
     return errors
@@ -35,14 +35,13 @@ def as_json(model: Model, table: Table, curves: Curves) -> str:
     for name, values in curves.items():
         for step, value in zip(rounds, values):
             step[name] = value
-    about = {k: v for k, v in vars(model).items() if k in ("classes", "stop_reason", "oob_error")}
     features = table.layout.feature_names()
-    record = {"method": kind_of(model), "features": features, **about, "rounds": rounds}
+    record = {"method": model.kind, "features": features, **about(model), "rounds": rounds}
     return json.dumps({**record, **_errors(model, table, curves)})
 
 
 def as_text(model: Model, table: Table, test: Table | None, curves: Curves) -> str:
-    trees = [tree for tree, _ in voters(model)]
+    trees = model.trees
     names = [name for name in curves if name != "normalizer"]
     rows = [["round", "if", "then", "else", *(name.replace("_", " ") for name in names)]]
     for number, tree in enumerate(trees, 1):
@@ -53,15 +52,15 @@ def as_text(model: Model, table: Table, test: Table | None, curves: Curves) -> s
             ]
             rows.append([str(number), *_words(tree, table), *figures])
     lines = ["", aligned(rows), ""]
-    if reason := STOPS.get(getattr(model, "stop_reason", "")):
-        lines.append(f"Stopped after round {len(trees)}: {reason}.")
+    if "stop_reason" in about(model):
+        lines.append(f"Stopped after round {len(trees)}: {STOPS[model.stop_reason]}.")
     for (name, error), rows_of in zip(_errors(model, table, curves).items(), (table, test)):
         n_rows = len(rows_of.X) if rows_of else 0
         counted = f"{error:.4f} ({round(error * n_rows)} of {n_rows} wrong)"
         figure = counted if table.classes else f"{error:.6g} (root mean squared)"
         lines.append(f"{name.replace('_', ' ').capitalize()}: {figure}")
-    if (oob_error := getattr(model, "oob_error", None)) is not None:
-        lines.append(f"Out-of-bag error: {oob_error:.4f}")
+    if model.oob_error is not None:
+        lines.append(f"Out-of-bag error: {model.oob_error:.4f}")
     return "\n".join(lines)
 
 
@@ -71,14 +70,12 @@ def _words(tree: Tree, table: Table) -> Sequence[str]:
     def answer(node: Split | Leaf) -> str:
         if isinstance(node, Split):
             return f"({table.layout.question(node.feature, node.threshold)} ...)"
-        return str(table.classes[node.value]) if table.classes else f"{node.value:+.6g}"
+        return str(table.classes[int(node.value)]) if table.classes else f"{node.value:+.6g}"
 
     root = tree.nodes[0]
     if isinstance(root, Leaf):
         return "always", answer(root), ""
     question = table.layout.question(root.feature, root.threshold)
-    return (
-        question,
-        answer(tree.nodes[root.high]),
-        answer(tree.nodes[root.low]) * (question != "always"),
-    )
+    if question == "always":
+        return question, answer(tree.nodes[root.high]), ""
+    return question, answer(tree.nodes[root.high]), answer(tree.nodes[root.low])

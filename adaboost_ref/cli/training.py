@@ -5,28 +5,32 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
-from operator import mul
+from math import hypot, sqrt
+from operator import mul, ne, sub
 from typing import Any
 
-from .. import plot
-from ..boosting import Round
-from ..files import write_text
-from ..inputs import InputError
+from .. import pictures
+from ..library.files import write_text
+from ..library.inputs import InputError
+from ..library.models import Model
 from ..model_file import save
-from ..models import Model, kind_of, staged_errors, voters
 from ..tables.layout import TableModel
-from ..trees import BoostingTree, boost_regression, boost_trees, train_bagging
-from ..trees.regression import regressor
-from ..trees.samme import classifier
+from ..trees import (
+    train_bagging,
+    train_regression,
+    train_trees,
+)
 from .options import given, threshold_rule
 from .output import printable, progress
 from .reading import Table, test_table, training_table
 from .rounds import Curves, as_json, as_text
 
+BOOSTING = ("error", "alpha", "normalizer", "training_error")
+FIGURES = {"stumps": BOOSTING, "trees": BOOSTING, "regression": ("training_error",), "bagging": ()}
 UNUSED = {
     "stumps": ("depth", "criterion", "seed"),
     "trees": ("seed",),
@@ -41,19 +45,18 @@ def train(args: Namespace) -> int:
     _check_outputs(args)
     table = training_table(args, method == "regression")
     test = test_table(args, table) if args.test else None
-    if method == "stumps" and len(table.classes) == 2:
-        options["criterion"] = "error"
+    if method == "stumps":
+        options["criterion"] = None
     curves: Curves = {}
     weights = [[1 / len(table.X)] * len(table.X)]
     with progress(args.rounds) as show:
-        model = _fit(method, table, args.rounds, options, _recorder(curves, weights, show), show)
+        model = _fit(method, table, args.rounds, options, _recorder(method, curves, weights, show))
     if "training_error" not in curves:
-        curves["training_error"] = list(staged_errors(model, table.X, table.y))
+        curves["training_error"] = _staged_errors(model, table)
     if test:
-        curves["test_error"] = list(staged_errors(model, test.X, test.y))
+        curves["test_error"] = _staged_errors(model, test)
     picture = args.plot and _picture(args.data, model, table, curves, weights)
-    if not isinstance(model, BoostingTree):
-        model = replace(model, classes=tuple(table.classes))
+    model = replace(model, classes=tuple(table.classes))
     if args.out:  # before any printing, which a closed pipe could cut short
         save(TableModel(model, table.layout), args.out)
     if picture:
@@ -95,30 +98,31 @@ def _check_outputs(args: Namespace) -> None:
                     )
 
 
-def _recorder(curves: Curves, weights: list[Any], show: Callable[[int], None]) -> Any:
-    def record(run: Iterable[Any]) -> Iterator[Any]:
-        for number, step in enumerate(run, 1):
-            for name in ("error", "alpha", "normalizer", "training_error"):
-                if (value := getattr(step, name, None)) is not None:
-                    curves.setdefault(name, []).append(value)
-            if (
-                isinstance(step, Round)
-                and number < plot.MAX_STAGES
-                and len(step.weights) <= plot.MAX_ROWS
-            ):
-                weights.append(step.weights)
-            show(number)
-            yield step
+def _recorder(method: str, curves: Curves, weights: list[Any], show: Callable[[], None]) -> Any:
+    def record(step: Any) -> None:
+        for name in FIGURES[method]:
+            curves.setdefault(name, []).append(getattr(step, name))
+        if "alpha" in curves and len(weights) < pictures.MAX_STAGES:
+            weights.append(step.weights)
+        show()
 
     return record
 
 
-def _fit(method: str, table: Table, rounds: int, options: Any, record: Any, show: Any) -> Model:
-    if method == "bagging":
-        return train_bagging(table.X, table.y, rounds, progress=show, **options)
-    if method == "regression":
-        return regressor(record(boost_regression(table.X, table.y, rounds, **options)))
-    return classifier(record(boost_trees(table.X, table.y, rounds, **options)))
+def _fit(method: str, table: Table, rounds: int, options: Any, watch: Any) -> Any:
+    trainers: dict[str, Any] = {"bagging": train_bagging, "regression": train_regression}
+    return trainers.get(method, train_trees)(table.X, table.y, rounds, watch=watch, **options)
+
+
+def _staged_errors(model: Model, table: Table) -> list[float]:
+    """After each round, the share of wrong predictions, or the root mean squared error."""
+    errors = []
+    for predictions in model.stages(table.X):
+        if table.classes:
+            errors.append(sum(map(ne, predictions, table.y)) / len(table.y))
+        else:
+            errors.append(hypot(*map(sub, predictions, table.y)) / sqrt(len(table.y)))
+    return errors
 
 
 def _picture(source: str, model: Model, table: Table, curves: Curves, weights: list[Any]) -> str:
@@ -128,8 +132,9 @@ def _picture(source: str, model: Model, table: Table, curves: Curves, weights: l
     stages = []
     if "normalizer" in curves:
         lines["bound"] = [min(1.0, bound) for bound in accumulate(curves["normalizer"], mul)]
-        for before, (tree, alpha) in zip(weights * (len(table.X) <= plot.MAX_ROWS), voters(model)):
+    if "normalizer" in curves and len(table.X) <= pictures.MAX_ROWS:
+        for before, tree, alpha in zip(weights, model.trees, model.alphas):
             stages.append((before, [tree.vote(x) != k for x, k in zip(table.X, table.y)], alpha))
     measure = "share of rows wrong" if table.classes else "root mean squared error"
     name = "standard input" if source == "-" else os.path.basename(source)
-    return plot.plot(f"{name}: {kind_of(model)}", measure, lines, stages)
+    return pictures.plot(f"{name}: {model.kind}", measure, lines, stages)

@@ -8,26 +8,24 @@ from argparse import Namespace
 from typing import Any
 
 from ..export import export as source_code
-from ..inputs import width_of
 from ..model_file import load
 from ..tables.cells import to_number
 from ..tables.columns import read_features
 from ..tables.labels import explain_positions
 from ..tables.layout import numbered, unwrap
-from ..trees import BoostingTree
 from .output import printable
 from .reading import open_sheet
 
 
 def predict(args: Namespace) -> int:
     model, layout = unwrap(load(args.model))
-    layout = layout or numbered(width_of(model))
+    layout = layout or numbered(model.width)
     sheet = open_sheet(args.data, args, layout)
     X, filled = read_features(sheet, layout)
-    matched = explain_positions(sheet, layout, getattr(model, "classes", ()))
+    matched = explain_positions(sheet, layout, model.classes)
     print(printable(sheet.summary + matched + filled), file=sys.stderr)
     header, rows = ["prediction"], [[_as_text(value)] for value in model.predict(X)]
-    if not isinstance(model, BoostingTree):
+    if model.classes:
         header += [f"P({label})" for label in model.classes]
         rows = [row + chances for row, chances in zip(rows, model.probabilities(X))]
     if hasattr(sys.stdout, "reconfigure"):

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..inputs import InputError, brief, check_dataset, check_positive, check_schedule
-from ..jsonform import Json, member, rule_json
-from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds
+from ..algorithms.adaboost import GridStep, LearningRateStep, Midpoints, Thresholds
+from ..library.dataset import classification_data
+from ..library.inputs import InputError, brief, check_positive, check_schedule
+from ..library.jsonform import Json, member, rule_json
 from .diagnosis import Finding, diagnose
 from .fault import SECTIONS, Fault
 from .judge import judge
@@ -107,7 +108,7 @@ def audit(
         raise InputError('"rounds" is empty, so there is nothing to audit')
     check_schedule(rounds, shrinkage)
     check_positive("tolerance", tolerance, below=1)
-    data = check_dataset(X, y, None)
+    data = classification_data(X, y, None)
     if classes is not None:
         if Counter(classes) != Counter(data.classes):
             raise InputError(f"classes is {brief(classes)}; pass each label in y once")
@@ -115,7 +116,9 @@ def audit(
         data = replace(data, labels=[order[k] for k in data.labels], classes=tuple(classes))
     reply = {"result": {"rounds": run["rounds"]}}
     others = ", ".join(name for name in SECTIONS if name in run)
-    attempts, notes = [], [f"Only rounds are audited, not {others}."] * bool(others)
+    attempts, notes = [], []
+    if others:
+        notes.append(f"Only rounds are audited, not {others}.")
     for rule in [thresholds] if thresholds else USUAL_RULES:
         given = {
             "rounds": rounds,

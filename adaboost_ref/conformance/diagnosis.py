@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Optional
 
-from ..jsonform import Json
+from ..library.jsonform import Json
 from .fault import SECTIONS, Fault
 from .judge import judge
 from .mistakes import CAUSES, MESSAGES, THEORIES, concerns
@@ -84,11 +84,13 @@ def diagnose(
         take({fault for _, fault in left}, "labels", {})
     for sign, count in Counter(fault.sign for _, fault in left).most_common():
         # A sign that is rarer than the unexplained failures may be one more effect of their cause.
-        enough = count >= max(len(signed("")), 3 * (sign in WEAK_SIGNS))
+        enough = count >= len(signed("")) and (count >= 3 or sign not in WEAK_SIGNS)
         if sign and (enough or (sign in PLAIN_SIGNS and count > 1 and len(passed) > len(left))):
             take(signed(*THRESHOLD_SIGNS) if sign in THRESHOLD_SIGNS else signed(sign), sign, {})
     findings.sort(key=lambda finding: finding.mistake == "accepts-invalid")
-    return findings + [Finding(left)] * bool(left)
+    if left:
+        findings.append(Finding(left))
+    return findings
 
 
 def _weigh(verdicts: Verdicts, theory: Theory, mistake: str, changes: Json) -> Evidence:
@@ -100,14 +102,16 @@ def _weigh(verdicts: Verdicts, theory: Theory, mistake: str, changes: Json) -> E
             if case.vector["op"] == op and concerns(mistake, op, case.vector["input"]):
                 after = judge(case, suspect)
                 before, now = (each.progress() if each else PASSED for each in (fault, after))
-                if (
-                    fault and after and after.quantity == "reply" and now <= before
-                ):  # the arithmetic broke down
-                    found.altered.update([fault] * (fault.quantity != "reply"))
+                broke_down = after and after.quantity == "reply" and now <= before
+                if fault and broke_down:
+                    if fault.quantity != "reply":
+                        found.altered.add(fault)
                 elif now < before:
                     break
+                elif fault and not after:
+                    found.removed.add(fault)
                 elif fault and now > before:
-                    (found.put_off if after else found.removed).add(fault)
+                    found.put_off.add(fault)
                 elif fault and after and after.expected != fault.expected:
                     found.altered.add(fault)
         else:

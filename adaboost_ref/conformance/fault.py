@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from ..inputs import brief, is_finite
-from ..jsonform import Json
+from ..library.inputs import brief, is_finite
+from ..library.jsonform import Json
 
 # Each quantity's section of the spec, in the order in which a round is judged.
 SECTIONS = {
@@ -83,6 +83,8 @@ def compare(
                 raise Fault(name, f"a list of {len(want)}", brief(got), where=index)
             pending += [(f"{index}[{i}]", *pair) for i, pair in enumerate(zip(want, got))]
         elif not (is_finite(got) and abs(got - want) <= tolerance * max(abs(want), floor)):
-            actual = float(got) if is_finite(got) else NULL if got is None else brief(got)
+            actual = float(got) if is_finite(got) else brief(got)
+            if got is None:
+                actual = NULL
             sign = "tiny" if floor < 1e-20 and want < 1e-9 else sign
             raise Fault(name, float(want), actual, sign, where=index)

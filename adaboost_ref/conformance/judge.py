@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import chain
-from math import isinf
-from operator import ne
+from math import fsum, isinf
+from operator import mul, ne
 
-from ..boosting import Floats, add_vote
-from ..inputs import Dataset, InputError, brief, check_table
-from ..jsonform import member
-from ..search import TOLERANCE, weighted_error
-from ..thresholds import LearningRateStep
-from ..trees import BaggedTrees, BoostingTree, Tree, TreeEnsemble
-from ..trees.bagging import OutOfBag, seeded_draws
+from ..algorithms import bagging, boosting_tree, samme
+from ..algorithms.adaboost import TOLERANCE, Floats, add_vote, weighted_error
+from ..algorithms.bagging import out_of_bag_error, seeded_draws
+from ..algorithms.tree import Tree
+from ..library import quick
+from ..library.dataset import regression_data
+from ..library.inputs import InputError, brief
+from ..library.jsonform import member
 from .fault import Fault, compare
 from .replay import Case, Replay
 from .replies import read_stump
+from .setting import Setting
 from .stump_judge import predicting_tree
 from .theory import Step, Theory
 from .tree_judge import RegressionJudge, TreeJudge
@@ -50,8 +52,7 @@ def _fit(replay: Replay) -> None:
         if theory.declared.precision == 64 and "rejected" not in replay.case.reply:
             raise OverflowError  # so this reply says nothing about a suspected cast
         return replay.must_reject("a value beyond 32 bits")
-    walks = isinstance(setting.rule, LearningRateStep)
-    if walks and not any(map(setting.candidates, data.columns)):
+    if not setting.has_threshold():
         return replay.must_reject("no threshold in any feature")
     chance = 1 - 1 / len(data.classes) - TOLERANCE
     stop_early = given.get("stop_early", True) and theory.stopping == "spec"
@@ -69,7 +70,7 @@ def _fit(replay: Replay) -> None:
         trees.append(tree)
         alphas.append(alpha := theory.alpha(error, replay.shrinkage, len(data.classes)))
         two = len(data.classes) == 2
-        margins = add_vote(margins, mistakes, alpha) if two else _leads(data, trees, alphas)
+        margins = add_vote(margins, mistakes, alpha) if two else _leads(setting, trees, alphas)
         step = Step(
             weights, mistakes, error, alpha, replay.shrinkage, data.weights, margins, data.labels
         )
@@ -100,10 +101,11 @@ def _fit(replay: Replay) -> None:
     replay.check_vote(trees, alphas, data.classes, len(data.columns))
 
 
-def _leads(data: Dataset, trees: Sequence[Tree], alphas: Floats) -> Floats:
+def _leads(setting: Setting, trees: Sequence[Tree], alphas: Floats) -> Floats:
     """By how much each row's own class leads the others."""
-    model = TreeEnsemble(trees, alphas, data.classes, "", len(data.columns))
-    table = model.class_scores(list(zip(*data.columns)))
+    data = setting.data
+    class_scores = quick.class_scores if setting.is_audit else samme.class_scores
+    table = class_scores(trees, alphas, len(data.classes), data.X)
     return [scores.pop(label) - max(scores) for scores, label in zip(table, data.labels)]
 
 
@@ -146,16 +148,19 @@ def _predict(replay: Replay) -> None:
 def _fit_regression(replay: Replay) -> None:
     replay.must_answer()
     given = replay.input
-    columns, y, weights = check_table(given["X"], given["y"], given.get("weights"))
-    setting, size = replay.setting(Dataset(columns, (), (), weights)), max(map(abs, y))
+    setting = replay.setting(regression_data(given["X"], given["y"], given.get("weights")))
+    data, y = setting.data, setting.data.targets
+    size = max(map(abs, y))
     voters = RegressionJudge(setting, given["depth"], replay.shrinkage, size)
-    residuals, trees = y, []
+    residuals = y
+    trees: list[Tree] = []
     for record in replay.rounds(given["rounds"]):
         voters.targets = replay.theory.targets(residuals, y)
-        trees.append(voters.check(record, weights)[0])
-        residuals = [r - trees[-1].vote(row) for r, row in zip(residuals, voters.rows)]
+        voters.start = 0.0 if trees else replay.theory.start(fsum(map(mul, data.weights, y)))
+        trees.append(voters.check(record, data.weights)[0])
+        residuals = [r - trees[-1].vote(row) for r, row in zip(residuals, data.X)]
         compare(record, "residuals", residuals, replay.tolerance, size)
-    expected = BoostingTree(trees, len(columns)).predict(replay.queries(len(columns)))
+    expected = boosting_tree.predict(trees, replay.queries(len(data.columns)))
     member(replay.result, "predictions")
     compare(replay.result, "predictions", expected, replay.tolerance, size)
 
@@ -166,18 +171,21 @@ def _fit_bagging(replay: Replay) -> None:
     voters = TreeJudge(setting, given["depth"], given["criterion"])
     data, n_rows = setting.data, len(given["X"])
     draws = given.get("draws") or list(seeded_draws(n_rows, given["size"], given["seed"]))
-    trees, out_of_bag = [], OutOfBag(voters.rows, data)
+    steps = []
     for record, draw in zip(replay.rounds(len(draws)), draws):
         if isinstance(record, dict) and (said := record.get("draw", draw)) != draw:
             distinct = isinstance(said, list) and len(set(map(str, said))) == len(said)
-            raise Fault("draw", str(draw), str(said)[:200], "no-replacement" * distinct)
+            raise Fault("draw", str(draw), str(said)[:200], "no-replacement" if distinct else "")
         copies = [float(replay.theory.draw(draw).count(row)) for row in range(n_rows)]
-        trees.append(voters.check(record, copies)[0])
-        out_of_bag.add(trees[-1], copies)
-    model = BaggedTrees(trees, data.classes, len(data.columns), out_of_bag.error())
-    replay.check_labels(model.scores(replay.queries(model.n_features)), data.classes, "tied-vote")
-    if model.oob_error is not None:
-        compare(replay.result, "oob_error", model.oob_error, replay.tolerance)
+        tree, _ = voters.check(record, copies)
+        left_out = {i: tree.vote(row) for i, row in enumerate(data.X) if not copies[i]}
+        steps.append(bagging.Round(tree, left_out))
+    trees, queries = [step.tree for step in steps], replay.queries(len(data.columns))
+    votes = samme.class_scores(trees, [1.0] * len(trees), len(data.classes), queries)
+    replay.check_labels(votes, data.classes, "tied-vote")
+    oob_error = out_of_bag_error(steps, data.labels)
+    if oob_error is not None:
+        compare(replay.result, "oob_error", oob_error, replay.tolerance)
     elif replay.result.get("oob_error") is not None:
         raise Fault("oob_error", "null", brief(replay.result["oob_error"]))
 

@@ -8,12 +8,9 @@ from dataclasses import replace
 from math import exp, fsum, log
 from typing import Any
 
-from ..boosting import Floats, stump_weight
-from ..jsonform import Json
-from ..search import weighted_error
-from ..stump import Stump
-from ..thresholds import LearningRateStep
-from ..trees.tree import shares
+from ..algorithms.adaboost import Floats, LearningRateStep, Stump, stump_weight, weighted_error
+from ..library.jsonform import Json
+from ..library.models import shares
 from .fault import Fault
 from .stump_judge import StumpJudge
 from .theory import Step
@@ -57,7 +54,8 @@ MESSAGES = {
     "samme-term": "SAMME's alpha lacks the term ln(K - 1).",
     "search-unweighted": "The search ignores the weights.",
     "shrinkage": "Shrinkage is ignored, or does not scale all of alpha, in the update too.",
-    "starts-from-mean": "The boosting tree starts from the mean instead of zero.",
+    "starts-from-mean": "The mean is kept apart from the trees. Add it to the first one's leaves.",
+    "starts-from-zero": "Shrinkage applies to the mean too. The first tree must carry it unshrunk.",
     "step-range": "The walk has the wrong thresholds: it starts at i = 1, and skips the values.",
     "stops-at-half": "SAMME stops at an error of one half, but chance is 1 - 1/K.",
     "stops-early": "Training stops too early.",
@@ -85,7 +83,7 @@ CAUSES = {
     "Grid step": ("grid-range",),
     "Learning-rate step": ("step-range",),
     "Many classes": ("samme-term", "stops-at-half"),
-    "Regression": ("not-residuals", "starts-from-mean"),
+    "Regression": ("not-residuals", "starts-from-"),
     "Draws": ("no-replacement",),
     "Score of zero": ("zero-score",),
 }
@@ -172,6 +170,11 @@ def _walk(first: int, beyond: int, skip_values: bool) -> Json:
     return {"walk": walk}
 
 
+def _less_the_mean(residuals: Floats, y: Floats) -> Floats:
+    mean = fsum(y) / len(y)
+    return [residual - mean for residual in residuals]
+
+
 def _unguarded_midpoints(_: object, column: Floats) -> Floats:
     values = sorted(set(column))
     return [-math.inf, *(a / 2 + b / 2 for a, b in zip(values, values[1:]))]
@@ -245,10 +248,8 @@ THEORIES: list[tuple[str, Json]] = [
     *(("probability-scale", {"sharpness": factor}) for factor in (0.5, 2)),
     ("probability-reversed", {"sharpness": -1}),
     ("not-residuals", {"targets": lambda _, y: y}),
-    (
-        "starts-from-mean",
-        {"targets": lambda residuals, y: [r - fsum(y) / len(y) for r in residuals]},
-    ),
+    ("starts-from-mean", {"targets": _less_the_mean, "start": lambda _: 0.0}),
+    ("starts-from-zero", {"start": lambda _: 0.0}),
     ("no-replacement", {"draw": lambda draw: range(len(draw))}),
 ]
 
@@ -259,7 +260,7 @@ def concerns(mistake: str, op: str, given: Json) -> bool:
         return bool(given.get("thresholds", {}).get("kind") == kind)
     if mistake.startswith(("vote-", "last-stump", "probability-")):
         return bool(given.get("queries"))
-    if mistake in ("not-residuals", "starts-from-mean"):
+    if mistake.startswith(("not-residuals", "starts-from-")):
         return op == "fit_regression"
     if mistake == "shrinkage":
         return bool(given.get("shrinkage", 1) != 1)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from tempfile import TemporaryFile
 
-from ..inputs import InputError
+from ..library.inputs import InputError
 
 MAX_OUTPUT = 32 * 2**20  # bytes; a driver that reports every field prints under one megabyte
 
@@ -25,7 +25,7 @@ def run_driver(command: Sequence[str], requests: str, timeout: float) -> tuple[b
                 command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
             )
         except OSError as error:
-            hint = "; pass its words without quotes around them" * (" " in command[0])
+            hint = "; pass its words without quotes around them" if " " in command[0] else ""
             raise InputError(f"cannot run {command[0]!r}: {error.strerror}{hint}") from None
         problem, deadline = "", time.monotonic() + timeout
         try:

@@ -5,13 +5,17 @@ from __future__ import annotations
 import math
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ..boosting import Floats, normalizer
-from ..inputs import Dataset, brief, check_columns, check_dataset, is_finite
-from ..jsonform import Json, member, rule_from
-from ..trees import Tree, TreeEnsemble
+from ..algorithms.adaboost import Floats, normalizer
+from ..algorithms.samme import class_scores, levelled
+from ..algorithms.tree import Tree
+from ..library.classification import uses_stumps
+from ..library.dataset import Dataset, classification_data
+from ..library.inputs import brief, check_columns, is_finite
+from ..library.jsonform import Json, member, rule_from
+from ..library.models import softmax
 from .fault import Fault, compare
 from .setting import Setting
 from .stump_judge import StumpJudge
@@ -30,18 +34,15 @@ class Case:
     strict: bool = False
     rounding: float = 2.0**-50  # how far a threshold may be off, relative to its size
     data: Dataset | None = None  # the input's table, if it has been checked already
-    cache: dict[Any, Any] = field(default_factory=dict)
 
 
 def _looks_single(result: Any) -> bool:
     """Whether every alpha in a result is a 32-bit float."""
     steps = result.get("rounds", [result]) if isinstance(result, dict) else None
-    alphas = (
-        [s.get("alpha") if isinstance(s, dict) else None for s in steps]
-        if isinstance(steps, list)
-        else [None]
-    )
-    return all(is_finite(x) and math.isclose(array("f", [x])[0], x, rel_tol=2e-9) for x in alphas)  # type: ignore
+    if not isinstance(steps, list) or not all(isinstance(step, dict) for step in steps):
+        return False
+    alphas = [step.get("alpha") for step in steps]
+    return all(is_finite(x) and math.isclose(array("f", [x])[0], x, rel_tol=2e-9) for x in alphas)
 
 
 class Replay:
@@ -88,17 +89,24 @@ class Replay:
 
     def setting(self, data: Dataset | None = None) -> Setting:
         given = self.input
-        data = data or self.case.data or check_dataset(given["X"], given["y"], given.get("weights"))
+        data = (
+            data
+            or self.case.data
+            or classification_data(given["X"], given["y"], given.get("weights"))
+        )
         rounding = max(self.case.rounding, 2.0**-22 if self.theory.precision == 32 else 0)
-        data = replace(data, columns=self._cast(data.columns))
+        if self.theory.precision == 32:
+            data = replace(data, columns=self._cast(data.columns))
         rule = rule_from(given["thresholds"])
-        cache = self.case.cache if self.case.data else {}  # a theory may alter a vector's table
-        return Setting(data, rule, self.theory, self.tolerance, rounding, self.case.strict, cache)
+        is_audit = self.case.data is not None
+        return Setting(
+            data, rule, self.theory, self.tolerance, rounding, self.case.strict, is_audit
+        )
 
     def voter_judge(self, setting: Setting) -> StumpJudge | TreeJudge:
         depth = self.input.get("depth", 1)
         criterion = self.input.get("criterion", self.theory.criterion)
-        if (len(setting.data.classes), depth, criterion) == (2, 1, "error"):
+        if uses_stumps(len(setting.data.classes), depth, criterion):
             return StumpJudge(setting)
         return TreeJudge(setting, depth, criterion)
 
@@ -121,17 +129,16 @@ class Replay:
     def check_vote(
         self, trees: Sequence[Tree], alphas: Floats, classes: Sequence[Any], width: int
     ) -> None:
-        def model(factor: float) -> TreeEnsemble:
-            says = [factor * say for say in self.theory.says(alphas)]
-            return TreeEnsemble(trees, says, classes, "", width)
-
-        queries = self.queries(width)
-        if "scores" in self.result:
-            compare(self.result, "scores", model(self.scale).scores(queries), self.tolerance)
-        self.check_labels(model(1).class_scores(queries), classes, "zero-score")
-        if "probabilities" in self.result:
-            expected = model(self.theory.sharpness).probabilities(queries)
-            compare(self.result, "probabilities", expected, self.tolerance)
+        says, queries = self.theory.says(alphas), self.queries(width)
+        table = list(map(levelled, class_scores(trees, says, len(classes), queries)))
+        scores: list[Any] = [[self.scale * score for score in row] for row in table]
+        if len(classes) == 2:
+            scores = [second - first for first, second in scores]
+        compare(self.result, "scores", scores, self.tolerance)
+        self.check_labels(table, classes, "zero-score")
+        sharpness = 2 * self.theory.sharpness
+        chances = [softmax([sharpness * score for score in row]) for row in table]
+        compare(self.result, "probabilities", chances, self.tolerance)
 
     def check_labels(self, table: Sequence[Floats], classes: Sequence[Any], tie_sign: str) -> None:
         """`table` holds each class's score for each query."""
@@ -142,6 +149,8 @@ class Replay:
         if wrong := [i for i, label in enumerate(labels) if said[i] != label]:
             i = wrong[0]
             only_ties = all(table[j].count(max(table[j])) > 1 for j in wrong)
-            sign = tie_sign if only_ties else "labels" * (said[i] not in classes)
+            sign = "" if said[i] in classes else "labels"
+            if only_ties:
+                sign = tie_sign
             where = f"[{i}], for the query {self.input['queries'][i]}"
             raise Fault("predictions", repr(labels[i]), brief(said[i]), sign, where)

@@ -6,10 +6,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ..inputs import InputError, brief
-from ..jsonform import member, number, stump_from, threshold_from, whole
-from ..stump import Stump
-from ..trees.tree import Leaf, Split, Tree, as_tree
+from ..algorithms.adaboost import Stump
+from ..algorithms.tree import Leaf, Split, Tree
+from ..library.inputs import InputError, brief
+from ..library.jsonform import member, number, stump_from, threshold_from, whole
+from ..library.stumps import as_tree
 
 
 def read_tree(step: Any, classes: Sequence[Any], width: int) -> Tree:
@@ -38,6 +39,7 @@ def read_stump(step: Any, classes: Sequence[Any], width: int) -> Stump:
     sides = [leaf.value for leaf in leaves or [root, root] if isinstance(leaf, Leaf)]
     if len(sides) != 2 or len(leaves) > 2:
         raise InputError("a round has a deeper tree than a stump")
+    polarity = +1 if sides[1] == 1 else -1
     if isinstance(root, Leaf) or sides[0] == sides[1]:
-        return Stump(0, -math.inf, 2 * sides[1] - 1)
-    return Stump(root.feature, root.threshold, 2 * sides[1] - 1)
+        return Stump(0, -math.inf, polarity)
+    return Stump(root.feature, root.threshold, polarity)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..jsonform import Json
+from ..library.jsonform import Json
 from .diagnosis import Finding
 from .fault import Fault
 from .replay import Case
@@ -78,7 +78,8 @@ class Report:
             lines += [
                 f"  {c.vector['id']}: {c.vector['purpose']}" for c, _ in finding.failures[:SHOWN]
             ]
-            lines += [f"  and {len(others) + 1 - SHOWN} more"] * (len(others) >= SHOWN)
+            if len(others) >= SHOWN:
+                lines.append(f"  and {len(others) + 1 - SHOWN} more")
         elif others:
             lines.append(f"The same mistake fails {_listed(others)}")
         lines.append(finding.citation())
@@ -88,4 +89,5 @@ class Report:
 
 def _listed(failures: Sequence[tuple[Case, Fault]]) -> str:
     ids = [case.vector["id"] for case, _ in failures]
-    return f"{len(ids)} more: " + ", ".join(ids[:3]) + ", ..." * (len(ids) > 3)
+    shown = ids if len(ids) <= 3 else [*ids[:3], "..."]
+    return f"{len(ids)} more: {', '.join(shown)}"

@@ -5,19 +5,24 @@ from __future__ import annotations
 import json
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from functools import cached_property
 
-from ..boosting import Floats
-from ..inputs import Column, Dataset
-from ..jsonform import rule_json
-from ..speed.walk import useful_thresholds
-from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds, midpoint
+from ..algorithms.adaboost import (
+    Floats,
+    GridStep,
+    LearningRateStep,
+    Midpoints,
+    Rows,
+    Thresholds,
+    midpoint,
+)
+from ..library import quick
+from ..library.dataset import Dataset
+from ..library.jsonform import rule_json
 from .fault import Fault
-from .theory import Theory
+from .theory import Theory, same
 
-T = TypeVar("T")
 LITERAL_LIMIT = 1_000  # a theory that needs the literal search is tried on no more cells or steps
 
 
@@ -30,11 +35,17 @@ def lowered(threshold: float, high: bool) -> float:
     return math.nextafter(threshold, -math.inf) if high else threshold
 
 
+def _walks_far(rule: Thresholds, column: Floats) -> bool:
+    if not isinstance(rule, LearningRateStep):
+        return False
+    return rule.n_steps(min(column), max(column)) > LITERAL_LIMIT
+
+
 @dataclass(frozen=True)
 class TheoryGrid(GridStep):
     theory: Theory = field(default_factory=Theory)
 
-    def candidates(self, column: Column) -> list[float]:
+    def candidates(self, column: Floats) -> list[float]:
         grid = self.theory.grid(super().candidates(column))
         return [lowered(threshold, self.theory.on_threshold == "high") for threshold in grid]
 
@@ -47,35 +58,38 @@ class Setting:
     tolerance: float
     rounding: float  # how far a threshold may be off, relative to its size
     strict: bool
-    cache: dict[Any, Any]  # shared by all the theories that are tried on this reply
+    is_audit: bool  # its table may be large; a vector is judged by the literal searches alone
+    _sorted: dict[int, Floats] = field(default_factory=dict)
 
-    def once(self, name: object, make: Callable[[], T]) -> T:
-        """What depends only on the table and the thresholds, which few theories change."""
-        theory = self.theory
-        key = name, theory.precision, theory.grid, theory.on_threshold
-        if key not in self.cache:
-            self.cache[key] = make()
-        return self.cache[key]  # type: ignore[no-any-return]
+    @cached_property
+    def X(self) -> Rows:
+        return self.data.X if self.is_audit else list(self.data.X)
 
     def sorted_column(self, feature: int) -> Floats:
-        return self.once(feature, lambda: sorted(self.data.columns[feature]))
+        if feature not in self._sorted:
+            self._sorted[feature] = sorted(self.data.columns[feature])
+        return self._sorted[feature]
 
     def search_rule(self) -> Thresholds:
-        grid = isinstance(self.rule, GridStep)
-        return TheoryGrid(self.rule.steps, self.theory) if grid else self.rule  # type: ignore[union-attr]
+        as_specified = self.theory.grid is same and self.theory.on_threshold == "low"
+        if isinstance(self.rule, GridStep) and not as_specified:
+            return TheoryGrid(self.rule.steps, self.theory)
+        return self.rule
 
-    def candidates(self, column: Column) -> Floats:
+    def has_threshold(self) -> bool:
+        if not isinstance(self.rule, LearningRateStep):
+            return True
+        return any(map(self.candidates, self.data.columns))
+
+    def candidates(self, column: Floats) -> Floats:
         rule = self.rule
         if isinstance(rule, GridStep):
             return self.theory.grid(rule.candidates(column))
-        short = (
-            isinstance(rule, Midpoints) or rule.n_steps(min(column), max(column)) <= LITERAL_LIMIT
-        )
-        if self.theory.walk and short:
+        if self.is_audit and _walks_far(rule, column):
+            return quick.useful_thresholds(rule, quick.rows_of([column]), 0)
+        if self.theory.walk:
             return self.theory.walk(rule, column)
-        if isinstance(rule, Midpoints):
-            return rule.candidates(column)
-        return useful_thresholds(rule, column, 0) or []
+        return rule.candidates(column)
 
     def check_threshold(self, feature: int, threshold: float, values: Floats) -> None:
         """It must be a candidate but for rounding, and part the sorted values as that one does."""
@@ -90,12 +104,14 @@ class Setting:
         sign, first = "", bisect_left(values, threshold)
         if midpoints and (copies := bisect_right(values, threshold) - first):
             rounded_up = first and math.nextafter(values[first - 1], math.inf) == threshold
-            sign = "midpoint" if rounded_up else "equal-values" if copies > 1 else "at-values"
+            sign = "equal-values" if copies > 1 else "at-values"
+            if rounded_up:
+                sign = "midpoint"
         elif midpoints and n_low in (0, len(values)):
             sign, near = "finite-constant", None
-        expected = f"one that {json.dumps(rule_json(self.rule))} gives" + (
-            "" if near is None else f", such as {near!r}"
-        )
+        expected = f"one that {json.dumps(rule_json(self.rule))} gives"
+        if near is not None:
+            expected += f", such as {near!r}"
         raise Fault("threshold", expected, describe(feature, threshold), sign)
 
     def _nearest(self, threshold: float, values: Floats, n_low: int) -> tuple[float | None, float]:
@@ -106,10 +122,11 @@ class Setting:
                 return -math.inf, 0.0
             cut = min(max(n_low, bisect_right(values, low)), bisect_left(values, high))
             return midpoint(values[cut - 1], values[cut]), values[cut] / 2 - values[cut - 1] / 2
-        found, gap = self.candidates(values), high - low
         if isinstance(rule, LearningRateStep) and not self.theory.walk:  # it need not be the first
             i = round((min(max(threshold, low), high) - low) / rule.learning_rate)
             steps = [k for k in (i - 1, i, i + 1) if 1 <= k < rule.n_steps(low, high)]
             found = [t for k in steps if (t := rule.position(low, k)) not in values]
             gap = rule.learning_rate
+        else:
+            found, gap = list(self.candidates(values)), high - low
         return min(found, key=lambda t: abs(t - threshold), default=None), gap

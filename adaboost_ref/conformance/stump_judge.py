@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from math import fsum, inf
+from math import inf
 from typing import Any
 
-from ..boosting import Floats
-from ..search import TOLERANCE, first_least, weighted_error
-from ..speed.stumps import FastSearch
-from ..stump import Stump
-from ..trees.tree import Tree, as_tree
+from ..algorithms.adaboost import (
+    TOLERANCE,
+    Floats,
+    Stump,
+    first_least,
+    literal_search,
+    weighted_error,
+)
+from ..algorithms.tree import Tree
+from ..library import quick
+from ..library.stumps import as_tree
 from .fault import Fault
 from .replies import read_stump
 from .setting import LITERAL_LIMIT, Setting, describe, lowered
@@ -22,19 +27,15 @@ from .theory import Theory
 class StumpJudge:
     def __init__(self, setting: Setting) -> None:
         self.setting, self.data, self.theory = setting, setting.data, setting.theory
-        self.in_step = False  # whether the fast search can carry on from its last answer
-
-    @cached_property
-    def search(self) -> FastSearch:
-        return self.setting.once(
-            "search", lambda: FastSearch(self.data, self.setting.search_rule())
-        )
 
     def mistakes(self, stump: Stump) -> list[bool]:
         stump = _as_compared(stump, self.theory, self.theory.high_in_training)
-        votes = map(stump.threshold.__lt__, self.data.columns[stump.feature])
-        high_class = stump.polarity > 0
-        return [(label != high_class) is above for above, label in zip(votes, self.data.labels)]
+        values, threshold, polarity = (
+            self.data.columns[stump.feature],
+            stump.threshold,
+            stump.polarity,
+        )
+        return [(x > threshold) != (sign == polarity) for x, sign in zip(values, self.data.signs)]
 
     def best(self, weights: Floats) -> tuple[Stump, list[bool]]:
         theory, columns = self.theory, self.data.columns
@@ -49,12 +50,11 @@ class StumpJudge:
             stumps = list(filter(theory.admits, stumps))
             best = stumps[first_least([weighted_error(weights, self.mistakes(s)) for s in stumps])]
             return best, self.mistakes(best)
-        if not self.in_step:
-            self.search.restart()
-            if abs((total := fsum(weights)) - 1) > 1e-9:
-                weights = [weight / total for weight in weights]
-        self.in_step = False
-        return self.search(weights)
+        search = quick.search if self.setting.is_audit else literal_search
+        stump, mistakes = search(
+            self.setting.X, self.data.signs, weights, self.setting.search_rule()
+        )
+        return stump, list(mistakes)
 
     def check(self, step: Any, weights: Floats) -> tuple[Tree, list[bool]]:
         """Return the stump as it will predict, and its mistakes in training."""
@@ -78,8 +78,6 @@ class StumpJudge:
                 raise Fault("stump", *both, sign="tiny" if error < 1e-9 else "")
             if off_path:
                 raise Fault("tie", *both, sign="ties")
-        else:
-            self.in_step = seen is weights and theory.keeps_the_update()
         return predicting_tree(reported, theory), mistakes
 
 

@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
-from ..boosting import Floats, normalizer, reweight, stump_weight
-from ..inputs import InputError
-from ..jsonform import Json
-from ..search import weighted_error
-from ..stump import Stump
+from ..algorithms.adaboost import Floats, Stump, normalizer, reweight, weighted_error
+from ..algorithms.samme import tree_weight
+from ..library.inputs import InputError
+from ..library.jsonform import Json
 
 CHOICES: dict[str, Sequence[Any]] = {
     "criterion": ("error", "gini", "entropy"),
@@ -83,18 +82,16 @@ class Theory(Conventions):
     high_in_prediction: Sequence[int] = ()
     search_weights: Callable[[Floats], Floats] = same
     error: Callable[[Floats, Sequence[bool]], float] = weighted_error
-    alpha: Callable[[float, float, int], float] = stump_weight
+    alpha: Callable[[float, float, int], float] = tree_weight
     update: Callable[[Step], Floats] = spec_update
     says: Callable[[Floats], Floats] = same  # alphas -> the weights of the final vote
     sharpness: float = 1.0  # multiplies the scores that probabilities come from
     targets: Callable[..., Floats] = same  # (residuals, y) -> what a regression tree is fitted to
+    start: Callable[[float], float] = same  # the mean of y -> where the first tree starts from
     draw: Callable[[Sequence[int]], Sequence[int]] = same
 
     def conventions(self) -> Conventions:
         return Conventions(**{name: getattr(self, name) for name in CHOICES})
-
-    def keeps_the_update(self) -> bool:
-        return (self.error, self.alpha, self.update) == (weighted_error, stump_weight, spec_update)
 
     @staticmethod
     def of(conventions: Conventions) -> Theory:

@@ -13,12 +13,12 @@ from importlib.resources import files
 from typing import Any
 from unicodedata import normalize
 
-from ..inputs import InputError, width_of
-from ..models import Model, kind_of, plain_classes, voters
-from ..search import TOLERANCE
+from ..algorithms.adaboost import TOLERANCE
+from ..algorithms.tree import Leaf, Split
+from ..library.inputs import InputError
+from ..library.models import Model
 from ..tables.cells import MISSING, fold, key
 from ..tables.layout import Layout, TableModel, numbered, unwrap
-from ..trees import Leaf, Split
 from .languages import LANGUAGES, Language
 
 Table = list[tuple[Any, str]]  # each row's value, and a comment on it
@@ -29,8 +29,8 @@ def export(model: Model | TableModel, language: str) -> str:
     if language not in LANGUAGES:
         raise InputError(f"language is {language!r}; pass one of {', '.join(LANGUAGES)}")
     model, table = unwrap(model)
-    kind, layout, target = kind_of(model), table or numbered(width_of(model)), LANGUAGES[language]
-    classes = plain_classes(model)
+    kind, layout, target = model.kind, table or numbered(model.width), LANGUAGES[language]
+    classes = model.plain_classes()
     categories = [
         (j, key(word), code)
         for j, f in enumerate(layout.fields)
@@ -84,7 +84,7 @@ def _flatten(model: Model, layout: Layout, classifier: bool) -> dict[str, Table]
     trees: Table = []
     splits: Table = []
     leaves: Table = []
-    for tree, say in voters(model):
+    for tree, say in zip(model.trees, model.alphas):
         links: dict[int, int] = {}
         for i, node in reversed(list(enumerate(tree.nodes))):
             if isinstance(node, Split) and node.threshold == -math.inf:
@@ -97,7 +97,7 @@ def _flatten(model: Model, layout: Layout, classifier: bool) -> dict[str, Table]
                     ((*test, links[node.low], links[node.high]), f"{links[i]}: {question}")
                 )
             elif isinstance(node, Leaf):
-                links[i] = -1 - (node.value if classifier else len(leaves))
+                links[i] = -1 - (int(node.value) if classifier else len(leaves))
                 leaves.append((node.value, ""))
         trees.append(((links[0], say), ""))
     return {"TREES": trees, "SPLITS": splits, "LEAVES": leaves}

@@ -21,14 +21,17 @@ def _javascript(value: Any) -> str:
 
 
 def _c(value: Any) -> str:
+    if value is None:
+        return "NAN"
+    if isinstance(value, bool):
+        return str(int(value))
     if not isinstance(value, str):
-        return "NAN" if value is None else repr(value + 0)
-    raw = value.encode(errors="surrogatepass")  # "?" could start a trigraph
-    return (
-        '"'
-        + "".join(chr(b) if 31 < b < 127 and b not in b'"\\?' else f"\\{b:03o}" for b in raw)
-        + '"'
-    )
+        return repr(value)
+    text = ""
+    for byte in value.encode(errors="surrogatepass"):
+        is_plain = 31 < byte < 127 and byte not in b'"\\?'  # "?" could start a trigraph
+        text += chr(byte) if is_plain else f"\\{byte:03o}"
+    return f'"{text}"'
 
 
 LANGUAGES = {

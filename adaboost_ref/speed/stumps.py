@@ -7,13 +7,12 @@ range cannot match the best error seen is not opened. When one is, we note by ho
 of those bounds. A shortfall is a sum of weights, so it shrinks no faster than they do, and it
 tightens the bounds for some rounds to come.
 
-Why rounding cannot lose the winner. The weights sum to 1, so an addition here is off by at most
-2**-54, in whatever order it is made. A total rests on at most twice as many additions as there
-are rows, and blocks in a feature; an update scales its error and adds a little more.
-`Totals.slack` is 8 times that worst case. An estimate of an error uses three totals and one sweep,
-so it is within half the slack. A stump is dropped only if, by more than the slack, it is worse than
-an earlier stump or too much worse than another to tie with it. So the survivors hold the literal
-winner and a stump of least error, and the literal weighted_error and first_least decide among them.
+Why rounding cannot lose the winner. An estimate of an error uses three totals, each within its
+`Totals.error`, and one sweep, which rounds less than a total does. The slack is SLACK times the two
+classes' errors, so an estimate is within half the slack. A stump is dropped only if, by more than
+the slack, it is worse than an earlier stump or too much worse than another to tie with it. So the
+survivors hold the literal winner and a stump of least error, and the literal weighted_error and
+first_least decide among them.
 
 When a crowd survives, weighing each would take quadratic time. The same narrowing then runs on the
 weights as exact integers, with no slack, and gives each survivor's error to the last bit.
@@ -28,17 +27,46 @@ from itertools import accumulate, chain, compress, islice, product
 from operator import sub
 from typing import Any, NamedTuple
 
-from ..inputs import Dataset, check_some_threshold
-from ..search import TOLERANCE, first_least, weighted_error
-from ..stump import Stump
-from ..thresholds import Thresholds, midpoint
+from ..algorithms.adaboost import (
+    TOLERANCE,
+    Floats,
+    Rows,
+    Stump,
+    Thresholds,
+    first_least,
+    literal_search,
+    midpoint,
+    weighted_error,
+)
 from .blocks import Blocks, cut_flags
 from .exact import as_integers
-from .totals import NEGLIGIBLE, Outcome, Totals
-from .walk import check_rule, useful_thresholds
+from .table import as_table
+from .totals import UNDERFLOW, Totals
+from .walk import Ladder, Unordered, ladders_of
 
+SLACK = 8
+NEGLIGIBLE = 1e-100  # far below any slack, and far above underflow
 CROWD = 24
 CACHED_ROWS = 4_000  # with more, visiting rows in memory order pays for sorting them
+
+
+def search(
+    X: Rows, y: Sequence[int], weights: Floats, thresholds: Thresholds, updated: bool = False
+) -> tuple[Stump, Sequence[bool]]:
+    """literal_search, for any weights of 0 or more.
+
+    Pass `updated` only if the weights are AdaBoost's update for the stump that the last call on
+    this Table returned. Then four fifths of the rows need not be visited.
+    """
+    table, y = as_table(X), tuple(y)
+    try:
+        ladders = ladders_of(thresholds, table)
+    except Unordered:
+        return literal_search(list(X), y, weights, thresholds)
+    if all(ladder == [] for ladder in ladders):
+        return literal_search(list(X), y, weights, thresholds)  # which has the words for it
+    finder = table.kept("stumps", (y, ladders), lambda: Finder(table.columns, y, ladders))
+    return finder.best(weights, updated)
 
 
 class Cut(NamedTuple):
@@ -47,26 +75,32 @@ class Cut(NamedTuple):
     block: int
     top: float
     polarity: int
-    error: Any
+    error: Any  # a float, or an exact integer
 
 
-class FastSearch:
-    """Call it with each round's weights in turn, for best_stump's answer and its mistakes."""
+class Outcome(NamedTuple):
+    """How a stump fared: per class, whether it got most rows wrong, and the rows that differ."""
 
-    def __init__(self, data: Dataset, rule: Thresholds) -> None:
-        check_rule(rule)
-        ladders = [useful_thresholds(rule, column, j) for j, column in enumerate(data.columns)]
-        check_some_threshold(any(ladder != [] for ladder in ladders), rule)
-        self.labels = labels = data.labels
-        self.groups = [[i for i, label in enumerate(labels) if label == k] for k in (0, 1)]
-        count = 2 + round(len(labels) ** 0.5 / len(ladders) ** 0.15)  # found by timing
-        self.table = Blocks(
-            data.columns, ladders, self.groups, [i / count for i in range(1, count)]
-        )
-        self.totals = Totals(self.table, self.groups)
+    mistakes: Sequence[bool]
+    mostly_wrong: Sequence[bool]
+    exceptions: Sequence[Sequence[int]]
+
+
+class Finder:
+    """One table's blocks, and what the last search learnt of them."""
+
+    def __init__(
+        self, columns: Sequence[Floats], y: Sequence[int], ladders: Sequence[Ladder]
+    ) -> None:
+        self.positive = [label > 0 for label in y]
+        self.groups = [[i for i, label in enumerate(y) if label == sign] for sign in (-1, +1)]
+        count = 2 + round(len(y) ** 0.5 / len(ladders) ** 0.15)  # found by timing
+        self.table = Blocks(columns, ladders, self.groups, [i / count for i in range(1, count)])
+        self.totals = [Totals(self.table, rows) for rows in self.groups]
         self.last: Outcome | None = None
-        self.by_class = {
-            wrong: [wrong[label] for label in labels] for wrong in product((False, True), repeat=2)
+        self.by_class = {  # the mistakes, if each class is all right or all wrong
+            (minus, plus): [plus if positive else minus for positive in self.positive]
+            for minus, plus in product((False, True), repeat=2)
         }
         self.ends_in_stump = self._ends_in_stump()
         self.shortfalls: dict[int, tuple[float, float]] = {}
@@ -87,19 +121,16 @@ class FastSearch:
             flags[constant] = True
         return flags
 
-    def __call__(self, weights: Sequence[float]) -> tuple[Stump, list[bool]]:
-        self.totals.update(weights, self.last)
-        self.fade *= self.totals.shrink
+    def best(self, weights: Floats, updated: bool) -> tuple[Stump, Sequence[bool]]:
+        if updated and self.last:
+            self._carry(weights, self.last)
+        else:
+            self.fade = 0.0
+            for totals in self.totals:
+                totals.restart(weights)
         if self.fade < NEGLIGIBLE:
             self.shortfalls, self.fade = {}, 1.0
-        slack = self.totals.slack
-        tie = 2 * TOLERANCE + slack
-        patience = 8 * CROWD + len(weights) // 50  # errors may fall step by step through a block
-        found = list(islice(self._narrow(weights, self.totals.running, slack, tie), patience))
-        least = min(cut.error for cut in found)
-        cuts = [cut for cut in found if cut.error < least + tie]
-        if len(cuts) > CROWD or len(found) == patience:
-            cuts = [self._best_of_crowd(weights)]
+        cuts = self._survivors(weights)
         outcomes = [self._outcome(cut) for cut in cuts]
         best = 0
         if len(cuts) > 1:
@@ -107,14 +138,35 @@ class FastSearch:
         self.last = outcomes[best]
         return self._stump(cuts[best]), self.last.mistakes
 
-    def restart(self) -> None:
-        """Call this if the next weights will not be the update for the stump just returned."""
-        self.last, self.fade = None, 0.0
+    def _carry(self, weights: Floats, last: Outcome) -> None:
+        """AdaBoost's update has one factor for the wrong rows, and another for the right ones."""
+        old = self.totals[0].weights
+        if_right = _factor(old, weights, last.mistakes, False)
+        if_wrong = _factor(old, weights, last.mistakes, True)
+        self.fade *= min(if_right, if_wrong) * 0.999999  # no weight shrank by more
+        for totals, wrong, rows in zip(self.totals, last.mostly_wrong, last.exceptions):
+            if if_right and if_wrong:
+                totals.scale(weights, if_wrong if wrong else if_right, rows)
+            else:
+                totals.restart(weights)
 
-    def _best_of_crowd(self, weights: Sequence[float]) -> Cut:
+    def _survivors(self, weights: Floats) -> list[Cut]:
+        running = [totals.running for totals in self.totals]
+        slack = SLACK * sum(totals.error for totals in self.totals) + UNDERFLOW
+        tie = 2 * TOLERANCE * sum(each[-1] for each in running) + slack
+        patience = 8 * CROWD + len(weights) // 50  # errors may fall step by step through a block
+        found = list(islice(self._narrow(weights, running, slack, tie), patience))
+        least = min(cut.error for cut in found)
+        cuts = [cut for cut in found if cut.error < least + tie]
+        if len(cuts) > CROWD or len(found) == patience:
+            return [self._best_exactly(weights)]
+        return cuts
+
+    def _best_exactly(self, weights: Floats) -> Cut:
         whole, scale = as_integers(weights)
         running = [self.table.running(rows, [whole[i] for i in rows], 0) for rows in self.groups]
-        cuts = list(self._narrow(whole, running, 0, scale // round(0.5 / TOLERANCE)))
+        tie = 1 + sum(whole) // round(0.5 / TOLERANCE)
+        cuts = list(self._narrow(whole, running, 0, tie))
         return cuts[first_least([cut.error / scale for cut in cuts])]
 
     def _narrow(
@@ -125,7 +177,9 @@ class FastSearch:
         all_n, all_p = n[-1], p[-1]
         ends = list(map(sub, p, n))
         known = list(compress(ends, self.ends_in_stump))
-        limit = tie + (min(all_n + min(known), all_p - max(known)) if known else all_n + all_p)
+        limit = all_n + all_p + tie
+        if known:
+            limit = min(all_n + min(known), all_p - max(known)) + tie
         low, high = limit - all_n, all_p - limit  # a survivor's p - n is below low or above high
         hopeful = [i for i in self.table.loose if p[i - 1] - n[i] < low or p[i] - n[i - 1] > high]
         if slack:
@@ -140,9 +194,11 @@ class FastSearch:
         to_open = set(hopeful)
         hopeful += [i for i in self.table.solid if ends[i] < low or ends[i] > high]
         for i in sorted(hopeful):
-            found = [(self.table.blocks[i].top, ends[i])] if self.ends_in_stump[i] else []
-            if i in to_open and (rows := self.table.opened(i)):
-                lowest, highest = self._extremes(rows, weights, ends[i - 1])
+            found = []
+            if self.ends_in_stump[i]:
+                found.append((self.table.blocks[i].top, ends[i]))
+            if i in to_open and self.table.opened(i):
+                lowest, highest = self._extremes(self.table.opened(i), weights, ends[i - 1])
                 if found:
                     lowest, highest = min(lowest, ends[i]), max(highest, ends[i])
                 if slack:
@@ -151,7 +207,7 @@ class FastSearch:
                 if lowest >= low and highest <= high:
                     continue
                 inner = self._balances(i, weights, ends[i - 1])
-                found[:0] = [(top, x) for top, x in inner if x < low or x > high]
+                found = [(top, x) for top, x in inner if x < low or x > high] + found
             for top, balance in found:
                 for polarity, error in ((+1, all_n + balance), (-1, all_p - balance)):
                     if error < limit:
@@ -161,11 +217,11 @@ class FastSearch:
 
     def _extremes(self, rows: list[int], weights: Sequence[Any], balance: Any) -> tuple[Any, Any]:
         """The least and greatest p - n inside a block. Most need no more than this."""
-        labels = self.labels
-        balance += weights[rows[0]] if labels[rows[0]] else -weights[rows[0]]
+        positive = self.positive
+        balance += weights[rows[0]] if positive[rows[0]] else -weights[rows[0]]
         lowest = highest = balance
         for row in rows[1:-1]:
-            if labels[row]:
+            if positive[row]:
                 balance += weights[row]
                 if balance > highest:
                     highest = balance
@@ -178,7 +234,7 @@ class FastSearch:
     def _balances(self, index: int, weights: Sequence[Any], start: Any) -> Iterator[Any]:
         """The last low value and p - n for each cut inside a block."""
         rows, feature = self.table.opened(index), self.table.blocks[index].feature
-        signed = [weights[row] if self.labels[row] else -weights[row] for row in rows]
+        signed = [weights[row] if self.positive[row] else -weights[row] for row in rows]
         signed[0] += start
         values = list(map(self.table.columns[feature].__getitem__, rows))
         is_cut = cut_flags(values, self.table.ladders[feature])
@@ -186,21 +242,24 @@ class FastSearch:
 
     def _outcome(self, cut: Cut) -> Outcome:
         feature, top = self.table.blocks[cut.block]
-        span, column = self.table.spans[feature], self.table.columns[feature]
-        blocks = list(map(self.table.members, span))
+        column, blocks = self.table.columns[feature], self.table.members(feature)
+        n_low = cut.block - self.table.spans[feature].start + 1
         mostly_wrong, exceptions = [], []
-        for label, group in enumerate(self.groups):
-            parts, place = [block[label] for block in blocks], cut.block - span.start
-            low, high = parts[: place + 1], parts[place + 1 :]
+        for k, (label, group) in enumerate(zip((-1, +1), self.groups)):
+            parts = [block[k] for block in blocks]
+            low, high = parts[:n_low], parts[n_low:]
             if cut.top < top:
                 high.append([row for row in low[-1] if column[row] > cut.top])
                 low[-1] = [row for row in low[-1] if column[row] <= cut.top]
-            mostly_low = 2 * sum(map(len, low)) > len(group)
-            mostly_wrong.append(mostly_low == (cut.polarity == 2 * label - 1))
-            exceptions.append(list(chain.from_iterable(high if mostly_low else low)))
+            if 2 * sum(map(len, low)) > len(group):
+                vote, others = -cut.polarity, list(chain(*high))
+            else:
+                vote, others = cut.polarity, list(chain(*low))
             if len(group) > CACHED_ROWS:
-                exceptions[-1].sort()
-        mistakes = self.by_class[tuple(mostly_wrong)].copy()
+                others.sort()
+            mostly_wrong.append(vote != label)
+            exceptions.append(others)
+        mistakes = self.by_class[mostly_wrong[0], mostly_wrong[1]].copy()
         for rows, wrong in zip(exceptions, mostly_wrong):
             for row in rows:
                 mistakes[row] = not wrong
@@ -208,16 +267,27 @@ class FastSearch:
 
     def _stump(self, cut: Cut) -> Stump:
         feature, top = self.table.blocks[cut.block]
-        ladder, below = self.table.ladders[feature], cut.top
-        if cut.top == top > -math.inf and not self.table.ends_tightly[feature]:
-            below = max(self.table.values(cut.block))
+        ladder, tight = self.table.ladders[feature], self.table.ends_tightly[feature]
+        below, block_above = cut.top, cut.block
+        if cut.top == top:
+            block_above += 1
+            if top > -math.inf and not tight:
+                below = max(self.table.values(cut.block))
         if ladder is not None:
             threshold = ladder[bisect_left(ladder, below)]
         elif below == -math.inf:
             threshold = below
+        elif tight:
+            threshold = midpoint(below, self.table.blocks[block_above].top)
         else:
-            after = cut.block + (cut.top == top)
-            tight = self.table.ends_tightly[feature]
-            near = [self.table.blocks[after].top] if tight else self.table.values(after)
-            threshold = midpoint(below, min([x for x in near if x > below]))
+            above = min([x for x in self.table.values(block_above) if x > below])
+            threshold = midpoint(below, above)
         return Stump(feature, threshold, cut.polarity)
+
+
+def _factor(old: Floats, new: Floats, mistakes: Sequence[bool], wanted: bool) -> float:
+    """0 if no such row is heavy enough to tell."""
+    for before, after, wrong in zip(old, new, mistakes):
+        if wrong == wanted and before > NEGLIGIBLE:
+            return after / before
+    return 0.0

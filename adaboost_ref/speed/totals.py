@@ -1,62 +1,62 @@
-"""Each class's weight in each block, carried from round to round.
+"""The weight that some rows have in each block, carried from one set of weights to the next.
 
-The update multiplies the weight of every wrong row by one factor and of every right row by another.
-So a class's totals are scaled by the factor that most of its rows had, and only the others, about
-a fifth of a table, are visited.
+Boosting multiplies the weights of most of a class by one factor. So the class's totals are scaled
+by that factor, and only its other rows, often a fifth of them, are visited.
+
+`error` is the most by which a total can be off. Scaling scales it. A row that is not visited is
+within DRIFT of the factor times its old weight, and the visited rows' sums round as any sums do.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from ..algorithms.adaboost import Floats
 from .blocks import Blocks
 
-NEGLIGIBLE = 1e-100  # far below any slack, and far above underflow
-
-
-class Outcome(NamedTuple):
-    """How a stump fared: per class, whether it got most rows wrong, and the rows that differ."""
-
-    mistakes: list[bool]
-    mostly_wrong: Sequence[bool]
-    exceptions: Sequence[Sequence[int]]
+DRIFT = 2.0**-50  # a few roundings
+UNDERFLOW = 1e-310  # above all that underflow can lose
 
 
 class Totals:
-    """`running[label]` is Blocks.running of that class's weights, to within slack / 8."""
+    def __init__(self, table: Blocks, rows: Sequence[int]) -> None:
+        self.table, self.rows = table, rows
+        self.rounding = table.rounding(len(rows))
+        self.running = [0.0] * len(table.blocks)  # as from Blocks.running
+        self.error = 0.0
+        self.weights: Floats = ()
 
-    def __init__(self, table: Blocks, groups: Sequence[Sequence[int]]) -> None:
-        self.table, self.groups = table, groups
-        self.slack = 0.0
-        self.running: list[list[float]] = []
-        self.weights: Sequence[float] = ()
-        self.shrink = 0.0  # no weight fell to less than this times what it was
+    def restart(self, weights: Floats) -> None:
+        self.weights = tuple(weights)
+        self.running = self.table.running(self.rows, [weights[row] for row in self.rows])
+        self.error = self.rounding * self.running[-1]
 
-    def update(self, weights: Sequence[float], last: Outcome | None) -> None:
-        old, self.weights = self.weights, weights
-        if last:
-            by_outcome = [_factor(old, weights, last.mistakes, wrong) for wrong in (False, True)]
-            factors = [by_outcome[wrong] for wrong in last.mostly_wrong]
-            self.shrink = by_outcome[False] * 0.999999  # rounded down
-            moved = abs(by_outcome[True] - by_outcome[False])  # at least the sum of what is added
-            self.slack = (self.slack + 2.0**-46) * max(1, *factors) + self.table.rounding * moved
-        if not last or self.slack > 256 * self.table.rounding:
-            self.slack = self.table.rounding
-            self.running = [
-                self.table.running(rows, [weights[row] for row in rows]) for rows in self.groups
-            ]
-            return
-        for label, (rows, factor) in enumerate(zip(last.exceptions, factors)):
-            if not rows:
-                self.running[label] = [factor * x for x in self.running[label]]
-                continue
-            extra = self.table.running(rows, [weights[row] - factor * old[row] for row in rows])
-            self.running[label] = [factor * x + y for x, y in zip(self.running[label], extra)]
+    def follow(self, weights: Floats) -> None:
+        """For any weights: find the commonest factor, and check every row against it."""
+        old, exceptions, factor = self.weights, self.rows, 0.0
+        if old:
+            sample = self.rows[:: 1 + len(self.rows) // 32]
+            ratios = sorted([weights[row] / old[row] for row in sample if old[row]])
+            factor = ratios[len(ratios) // 2] if ratios else 0.0
+        if 1e-9 < factor < 1e9:
+            low, high = factor * (1 - DRIFT / 2), factor * (1 + DRIFT / 2)
+            exceptions = [i for i in self.rows if not low * old[i] <= weights[i] <= high * old[i]]
+        if 3 * len(exceptions) < 2 * len(self.rows):
+            self.scale(weights, factor, exceptions)
+        else:
+            self.restart(weights)
 
-
-def _factor(
-    old: Sequence[float], new: Sequence[float], mistakes: Sequence[bool], wanted: bool
-) -> float:
-    rows = zip(old, new, mistakes)
-    return next((b / a for a, b, wrong in rows if wrong == wanted and a > NEGLIGIBLE), 0.0)
+    def scale(self, weights: Floats, factor: float, exceptions: Sequence[int]) -> None:
+        """Only if every other row's weight was multiplied by the factor."""
+        old, scaled = self.weights, factor * self.running[-1]
+        amounts = [weights[row] - factor * old[row] for row in exceptions]
+        if exceptions:
+            extra = self.table.running(exceptions, amounts)
+            self.running = [factor * x + y for x, y in zip(self.running, extra)]
+        else:
+            self.running = [factor * x for x in self.running]
+        self.weights = tuple(weights)
+        added = sum(map(abs, amounts))
+        self.error = factor * self.error + 2 * DRIFT * scaled + self.rounding * added + UNDERFLOW
+        if self.error > 256 * self.rounding * self.running[-1]:
+            self.restart(weights)

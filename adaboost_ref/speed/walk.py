@@ -1,35 +1,44 @@
-"""The thresholds of a rule that can make a difference, without walking a huge range."""
+"""The thresholds of a rule that can make a difference, without walking a huge range.
+
+Of the thresholds in one gap between values, only the first can win: the others part the rows in
+the same way, so they lose the tie.
+"""
 
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Sequence
+from math import inf
+from operator import le
+from typing import Optional
 
-from ..inputs import Column, InputError, brief
-from ..thresholds import GridStep, LearningRateStep, Midpoints, Thresholds
+from ..algorithms.adaboost import Floats, GridStep, LearningRateStep, Midpoints, Rows, Thresholds
+from .table import Table, as_table
+
+BUILT_IN = (Midpoints, GridStep, LearningRateStep)  # a caller's own rule may change its answer
+Ladder = Optional[Floats]  # a column's thresholds, lowest first; None if every gap has one
 
 
-def check_rule(rule: object) -> None:
-    if not isinstance(rule, (GridStep, LearningRateStep, Midpoints)):
-        raise InputError(
-            f"thresholds is {brief(rule)}; pass Midpoints(), GridStep() or LearningRateStep()"
-        )
+class Unordered(Exception):
+    """A caller's own rule lists its thresholds out of order, so only the literal search will do."""
 
 
-def useful_thresholds(rule: Thresholds, column: Column, feature: int) -> list[float] | None:
-    """A sorted list that holds the rule's first threshold in each gap between values.
+def useful_thresholds(rule: Thresholds, X: Rows, feature: int) -> Floats:
+    """The rule's candidates for that feature, less some that can never win."""
+    table = as_table(X)
+    column = table.columns[feature]
+    if type(rule) in BUILT_IN:
+        return table.kept(f"thresholds {feature}", rule, lambda: _useful(rule, column))
+    return _useful(rule, column)
 
-    A later threshold in the same gap makes the same mistakes, so it loses the tie.
-    None stands for Midpoints, which has one in every gap.
-    """
-    if isinstance(rule, Midpoints):
-        return None
+
+def _useful(rule: Thresholds, column: Floats) -> Floats:
+    if type(rule) is GridStep:
+        return rule.candidates([min(column), max(column)])
+    if type(rule) is not LearningRateStep:
+        return list(rule.candidates(list(column)))
     low, high = min(column), max(column)
-    try:
-        if isinstance(rule, GridStep):
-            return _thinned(rule.candidates([low, high]), column)
-        n_steps = rule.n_steps(low, high)
-    except InputError as error:
-        raise InputError(f"column {feature} of X: {error}") from None
+    n_steps = rule.n_steps(low, high)
     if n_steps <= len(column):
         walk = {rule.position(low, i) for i in range(n_steps)}  # no other value can matter
         return rule.candidates([low, high, *walk.intersection(column)])
@@ -38,16 +47,9 @@ def useful_thresholds(rule: Thresholds, column: Column, feature: int) -> list[fl
     return sorted({rule.position(low, i) for i in steps if i < n_steps} - values)
 
 
-def _thinned(grid: list[float], column: Column) -> list[float]:
-    if len(grid) <= len(column):
-        return grid
-    firsts = {0, *(bisect_left(grid, value) for value in column)} - {len(grid)}
-    return [grid[i] for i in sorted(firsts)]
-
-
 def _first_step_above(rule: LearningRateStep, low: float, n_steps: int, value: float) -> int:
     """Rounding keeps the walk in order, so bisection is safe where division guesses wrong."""
-    guess = int((value - low) / float(rule.learning_rate))
+    guess = int((value - low) / rule.learning_rate)
     if rule.position(low, guess) <= value < rule.position(low, guess + 1):
         return guess + 1
     below, above = 0, n_steps
@@ -58,3 +60,32 @@ def _first_step_above(rule: LearningRateStep, low: float, n_steps: int, value: f
         else:
             below = middle
     return above
+
+
+def ladder_of(rule: Thresholds, column: Floats) -> Ladder:
+    if type(rule) is Midpoints:
+        return None
+    return _thinned(_useful(rule, column), column)
+
+
+def ladders_of(rule: Thresholds, table: Table) -> Sequence[Ladder]:
+    def make() -> Sequence[Ladder]:
+        if type(rule) is Midpoints:
+            return [None] * len(table.columns)
+        return [
+            _thinned(useful_thresholds(rule, table, feature), column)
+            for feature, column in enumerate(table.columns)
+        ]
+
+    if type(rule) in BUILT_IN:
+        return table.kept("ladders", rule, make)
+    return make()
+
+
+def _thinned(thresholds: Floats, column: Floats) -> list[float]:
+    if not all(map(le, [-inf, *thresholds], thresholds)):
+        raise Unordered
+    if len(thresholds) <= len(column):
+        return list(thresholds)
+    firsts = {0, *(bisect_left(thresholds, value) for value in column)} - {len(thresholds)}
+    return [thresholds[i] for i in sorted(firsts)]

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
-from ..inputs import MAX_CLASSES, InputError
+from ..library.inputs import MAX_CLASSES, InputError
 from .cells import MISSING, key, looks_numeric
 from .layout import Field, Layout
 from .sheet import Sheet, counted

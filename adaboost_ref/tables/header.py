@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..inputs import InputError
+from ..library.inputs import InputError
 from .cells import MISSING, key, looks_numeric
 from .separators import Line
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..inputs import InputError, brief
+from ..library.inputs import InputError, brief
 from .cells import MISSING, key, to_number
 from .columns import locate, refuse_typos, spellings, too_varied
 from .layout import Layout

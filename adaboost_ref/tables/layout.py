@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..inputs import InputError, as_list, brief, is_finite
-from ..models import Model
+from ..library.inputs import InputError, as_list, brief, is_finite
+from ..library.models import Model, check_model
 from .cells import MISSING, key, to_number
 
 
@@ -119,16 +119,19 @@ class TableModel:
         return self.model.predict(self.layout.encode(rows))
 
     def scores(self, rows: Any) -> Any:
-        return self.__getattr__("scores")(self.layout.encode(rows))
+        return self.model.scores(self.layout.encode(rows))
 
     def probabilities(self, rows: Any) -> Any:
-        return self.__getattr__("probabilities")(self.layout.encode(rows))
+        return self.model.probabilities(self.layout.encode(rows))
 
     def contributions(self, row: Any) -> Any:
-        return self.__getattr__("contributions")(*self.layout.encode([row]))
+        return self.model.contributions(*self.layout.encode([row]))
+
+    def stages(self, rows: Any) -> Iterator[list[Any]]:
+        return self.model.stages(self.layout.encode(rows))
 
     def after(self, rounds: int) -> TableModel:
-        return TableModel(self.__getattr__("after")(rounds), self.layout)
+        return TableModel(self.model.after(rounds), self.layout)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "model":  # pickle asks before there is a model
@@ -137,7 +140,9 @@ class TableModel:
 
 
 def unwrap(model: Model | TableModel) -> tuple[Model, Layout | None]:
-    return (model.model, model.layout) if isinstance(model, TableModel) else (model, None)
+    if isinstance(model, TableModel):
+        return model.model, model.layout
+    return check_model(model), None
 
 
 def numbered(n_features: int) -> Layout:

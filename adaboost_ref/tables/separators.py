@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
-from ..inputs import InputError
+from ..library.inputs import InputError
 from .cells import looks_numeric
 
 # "aligned" is two or more spaces, so that a cell may hold one; "none" is for a single column.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 
-from ..inputs import InputError, brief
+from ..library.inputs import InputError, brief
 from .cells import MISSING, decimal_mark, is_ambiguous, key, to_number
 from .header import Hints, find_header, fits
 from .separators import best_separator, split_rows, usual_width

@@ -132,7 +132,7 @@ function classification({ y, criterion }, weights, classes) {
   return { targets: y, impurity, scale, leaf };
 }
 
-function regression(targets, weights, shrinkage) {
+function regression(targets, weights, shrinkage, isFirst) {
   const average = (rows, values) =>
     sum(shares(pick(weights, rows)).map((share, j) => share * values[j]));
   // Measuring from one of the rows, in units of the largest target, keeps a shift from
@@ -143,7 +143,8 @@ function regression(targets, weights, shrinkage) {
     const mean = average(rows, offsets);
     return sum(rows.map((i, j) => weights[i] * (offsets[j] - mean) ** 2));
   };
-  const leaf = (rows) => shrinkage * average(rows, pick(targets, rows));
+  const start = isFirst ? average(range(targets.length), targets) : 0;
+  const leaf = (rows) => (1 - shrinkage) * start + shrinkage * average(rows, pick(targets, rows));
   return { targets, impurity, scale: impurity, leaf };
 }
 
@@ -238,8 +239,8 @@ function fitRegression(input) {
   const shrinkage = shrinkageOf(input);
   const weights = startingWeights(input);
   let residuals = input.y;
-  const rounds = range(input.rounds).map(() => {
-    const task = regression(residuals, weights, shrinkage);
+  const rounds = range(input.rounds).map((round) => {
+    const task = regression(residuals, weights, shrinkage, round === 0);
     const tree = growTree(input, task, rowsWithWeight(weights));
     residuals = residuals.map((residual, i) => residual - output(tree, input.X[i]));
     return { tree, residuals };

@@ -8,9 +8,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # so that a bare c
 
 import adaboost_ref as ada
 from adaboost_ref import trees
-from adaboost_ref.jsonform import rule_from, stump_from, stump_json, tree_json
-from adaboost_ref.trees.regression import regressor
-from adaboost_ref.trees.samme import classifier
+from adaboost_ref.library.jsonform import rule_from, stump_from, stump_json, tree_json
 
 
 def outputs(model, queries):
@@ -21,9 +19,16 @@ def outputs(model, queries):
     }
 
 
-def fit(queries, boost=ada.boost, **given):
-    steps = list(boost(**given))
-    model, rounds = classifier(steps), []
+def fit(queries, **given):
+    return boosted(list(ada.boost(**given)), ada.train(**given), queries)
+
+
+def fit_trees(queries, **given):
+    return boosted(list(trees.boost_trees(**given)), trees.train_trees(**given), queries)
+
+
+def boosted(steps, model, queries):
+    rounds = []
     for step in steps:
         if isinstance(step.stump, ada.Stump):
             voter = {"stump": stump_json(step.stump)}
@@ -34,14 +39,11 @@ def fit(queries, boost=ada.boost, **given):
     return {"rounds": rounds, "stop_reason": model.stop_reason, **outputs(model, queries)}
 
 
-def fit_trees(**given):
-    return fit(boost=trees.boost_trees, **given)
-
-
 def fit_regression(queries, **given):
-    steps = list(trees.boost_regression(**given))
+    steps = []
+    model = trees.train_regression(**given, watch=steps.append)
     rounds = [{"tree": tree_json(step.tree), "residuals": step.residuals} for step in steps]
-    return {"rounds": rounds, "predictions": regressor(steps).predict(queries)}
+    return {"rounds": rounds, "predictions": model.predict(queries)}
 
 
 def fit_bagging(queries, **given):

@@ -41,10 +41,12 @@ def classify(X, y, rounds, queries, weights=None, shrinkage=1, depth=1, criterio
 
 def regress(X, y, rounds, queries, depth, weights=None, shrinkage=1):
     model = GradientBoostingRegressor(
-        init="zero", n_estimators=rounds, max_depth=depth, learning_rate=shrinkage, random_state=0
+        n_estimators=rounds, max_depth=depth, learning_rate=shrinkage, random_state=0
     ).fit(X, y, sample_weight=weights)
+    starts = [model.init_.constant_.item()] + [0] * rounds  # the first tree carries the mean
     steps = [
-        {"tree": nested(t.tree_, lambda mean: shrinkage * mean[0])} for (t,) in model.estimators_
+        {"tree": nested(fitted.tree_, lambda mean, start=start: start + shrinkage * mean[0])}
+        for (fitted,), start in zip(model.estimators_, starts)
     ]
     return {"rounds": steps, "predictions": model.predict(queries).tolist()}
 

@@ -5,6 +5,7 @@ import runpy
 import time
 import tracemalloc
 from functools import partial
+from itertools import cycle, islice
 from statistics import geometric_mean
 
 import cv2
@@ -31,7 +32,7 @@ def seconds(*jobs):
             start = time.process_time()
             job()
             best[i] = min(best[i], time.process_time() - start)
-        if turn and time.process_time() - started > 8:
+        if turn and time.process_time() - started > 4:
             break
     return best
 
@@ -120,45 +121,58 @@ def prediction():
         ]
 
 
-def trees():
-    two = [table for table in six_tables() if len(table[1][0]) < 100_000]
+def tree_jobs():
+    """Each job's name, its tables, scikit-learn's estimator and our function."""
+    two = [table for _, table in six_tables() if len(table[0]) < 100_000]
     ten = datasets.make_classification(5_000, 20, n_informative=10, n_classes=10, random_state=0)
-    many = [("digits", lists(datasets.load_digits(return_X_y=True))), ("generated", lists(ten))]
+    many = [lists(datasets.load_digits(return_X_y=True)), lists(ten)]
     numbers = [
-        ("diabetes", lists(datasets.load_diabetes(return_X_y=True))),
-        ("Friedman 1", lists(datasets.make_friedman1(10_000, noise=1, random_state=0))),
-        ("linear", lists(datasets.make_regression(5_000, 30, noise=10, random_state=0))),
+        lists(datasets.load_diabetes(return_X_y=True)),
+        lists(datasets.make_friedman1(10_000, noise=1, random_state=0)),
+        lists(datasets.make_regression(5_000, 30, noise=10, random_state=0)),
     ]
 
-    def boosting(depth, rounds):
-        theirs = ensemble.AdaBoostClassifier(
-            DecisionTreeClassifier(max_depth=depth), n_estimators=rounds
-        )
-        return theirs, partial(train_trees, rounds=rounds, depth=depth, stop_early=False)
+    def boosting(depth, rounds, criterion="gini"):
+        learner = DecisionTreeClassifier(max_depth=depth, criterion=criterion)
+        options = {"rounds": rounds, "depth": depth, "criterion": criterion, "stop_early": False}
+        theirs = ensemble.AdaBoostClassifier(learner, n_estimators=rounds)
+        return theirs, partial(train_trees, **options)
 
     def regression(depth, rounds):
-        options = {"n_estimators": rounds, "max_depth": depth, "learning_rate": 1, "init": "zero"}
-        return ensemble.GradientBoostingRegressor(**options), partial(
-            train_regression, rounds=rounds, depth=depth
-        )
+        options = {"n_estimators": rounds, "max_depth": depth, "learning_rate": 1}
+        theirs = ensemble.GradientBoostingRegressor(**options)
+        return theirs, partial(train_regression, rounds=rounds, depth=depth)
 
     bagging = (
         ensemble.BaggingClassifier(n_estimators=10, random_state=0),
         partial(train_bagging, size=10),
     )
-    yield ["Job", "Tables", "Geometric mean", "Worst", "Best"]
-    for job, tables, (theirs, ours) in (
-        ("Two classes, depth 1", two, boosting(1, 50)),
-        ("Regression, depth 1", numbers, regression(1, 50)),
-        ("Two classes, depth 3", two, boosting(3, 20)),
-        ("Regression, depth 3", numbers, regression(3, 20)),
-        ("Ten classes, depth 1", many, boosting(1, 50)),
-        ("Bagging, two classes", two, bagging),
-        ("Bagging, ten classes", many, bagging),
-    ):
-        times = [seconds(partial(theirs.fit, *table), partial(ours, *table)) for _, table in tables]
-        ratios = [sk / time for sk, time in times]
-        yield [job, str(len(tables)), *(f"{f(ratios):.2f}" for f in (geometric_mean, min, max))]
+    yield "Two classes, depth 1", two, *boosting(1, 50)
+    yield "Two classes, depth 3", two, *boosting(3, 20)
+    yield "Two classes, entropy, depth 1", two, *boosting(1, 50, "entropy")
+    yield "Ten classes, depth 1", many, *boosting(1, 50)
+    yield "Ten classes, entropy, depth 1", many, *boosting(1, 10, "entropy")
+    yield "Regression, depth 1", numbers, *regression(1, 50)
+    yield "Regression, depth 3", numbers, *regression(3, 20)
+    yield "Bagging, two classes", two, *bagging
+    yield "Bagging, ten classes", many, *bagging
+
+
+def spread(ratios):
+    return f"{geometric_mean(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
+
+
+def trees():
+    yield ["Job", "Tables", "Training", "Predicting 10,000 rows"]
+    for job, tables, theirs, ours in tree_jobs():
+        training, predicting = [], []
+        for X, y in tables:
+            sk, time = seconds(partial(theirs.fit, X, y), partial(ours, X, y))
+            training.append(sk / time)
+            rows = list(islice(cycle(X), 10_000))
+            sk, time = seconds(partial(theirs.predict, rows), partial(ours(X, y).predict, rows))
+            predicting.append(sk / time)
+        yield [job, str(len(tables)), spread(training), spread(predicting)]
 
 
 def growth():

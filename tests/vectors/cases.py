@@ -220,7 +220,8 @@ def regression():
     noisy = table(0, 14, labels=(-2.5, -1, 0.25, 0.5, 3, 4.5, 8))
     cases = [
         ("example-8-2", "Fitting y instead of the residuals", fit(REGRESSION, 6, MID, [*X, [6.5]], depth=1)),
-        ("shrinkage", "Starting from the mean, or not shrinking the first tree", fit(REGRESSION, 4, depth=1, shrinkage=0.5)),
+        ("shrinkage-from-mean", "Shrinking the mean, or not shrinking the first tree", fit(REGRESSION, 4, depth=1, shrinkage=0.5)),
+        ("shrinkage-weighted-mean", "Starting from a mean that ignores the weights", fit(REGRESSION, 3, depth=1, shrinkage=0.25, weights=[1, 5, 1, 2, 0, 9, 1, 1, 3, 1])),
         ("depth-two", "Splits by absolute error, or leaves that hold medians", fit(noisy, 3, depth=2)),
         ("weights", "Means that ignore the weights", fit(REGRESSION, 3, depth=1, weights=[1, 5, 1, 2, 1, 9, 1, 1, 3, 1])),
         ("tiny-targets", "An absolute tolerance on gains", fit((X, [t * 1e-12 for t in y]), 4, depth=1)),

@@ -7,10 +7,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from ..algorithms.adaboost import GridStep, LearningRateStep, Midpoints, Stump, Thresholds
+from ..algorithms.tree import Leaf, Tree
 from .inputs import InputError, brief, check_count, is_finite
-from .stump import Stump
-from .thresholds import GridStep, LearningRateStep, Midpoints, Thresholds
-from .trees import Leaf, Tree
 
 Json = dict[str, Any]
 
@@ -43,16 +42,13 @@ def whole(record: Any, key: str, least: int, most: float = math.inf) -> int:
     value = member(record, key)
     if isinstance(value, float) and value.is_integer():  # some languages write 1 as 1.0
         value = int(value)
-    check_count(f'"{key}"', value, least, most)
-    return int(value)
+    return check_count(f'"{key}"', value, least, most)
 
 
 def threshold_from(record: Any) -> float:
-    return (
-        -math.inf
-        if member(record, "threshold") in (None, -math.inf)
-        else number(record, "threshold")
-    )
+    if member(record, "threshold") in (None, -math.inf):
+        return -math.inf
+    return number(record, "threshold")
 
 
 def stump_from(record: Any) -> Stump:
@@ -72,7 +68,7 @@ def tree_json(tree: Tree, classes: Sequence[Any] | None = None) -> Any:
     built: dict[int, Any] = {}
     for i, node in reversed(list(enumerate(tree.nodes))):
         if isinstance(node, Leaf):
-            built[i] = node.value if classes is None else classes[node.value]
+            built[i] = node.value if classes is None else classes[int(node.value)]
         else:
             sides = {"low": built[node.low], "high": built[node.high]}
             built[i] = {"feature": node.feature, "threshold": node.threshold, **sides}
@@ -82,9 +78,16 @@ def tree_json(tree: Tree, classes: Sequence[Any] | None = None) -> Any:
 def rule_from(record: Json) -> Thresholds:
     if record["kind"] == "grid":
         return GridStep(record["steps"])
-    return LearningRateStep(record["learning_rate"]) if record["kind"] == "step" else Midpoints()
+    if record["kind"] == "step":
+        return LearningRateStep(record["learning_rate"])
+    return Midpoints()
 
 
 def rule_json(rule: Thresholds) -> Json:
-    kinds = {GridStep: "grid", LearningRateStep: "step", Midpoints: "midpoints"}
-    return {"kind": kinds[type(rule)], **vars(rule)}
+    if type(rule) is GridStep:
+        return {"kind": "grid", "steps": rule.steps}
+    if type(rule) is LearningRateStep:
+        return {"kind": "step", "learning_rate": rule.learning_rate}
+    if type(rule) is Midpoints:
+        return {"kind": "midpoints"}
+    raise InputError(f"{brief(rule)} is none of the three threshold rules that can be written")

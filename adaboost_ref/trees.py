@@ -1,9 +1,15 @@
 """Trees, and what is built of them: many-class AdaBoost, the boosting tree and bagging."""
 
-from .bagging import BaggedTrees, train_bagging
-from .regression import BoostingTree, RegressionRound, boost_regression, train_regression
-from .samme import TreeEnsemble, boost_trees, train_trees
-from .tree import Leaf, Split, Tree
+from .algorithms.boosting_tree import Round as RegressionRound
+from .algorithms.tree import Leaf, Split, Tree
+from .library.classification import (
+    BaggedTrees,
+    TreeEnsemble,
+    boost_trees,
+    train_bagging,
+    train_trees,
+)
+from .library.regression import BoostingTree, boost_regression, train_regression
 
 __all__ = [
     "BaggedTrees",

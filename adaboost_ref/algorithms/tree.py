@@ -1,0 +1,235 @@
+"""Decision trees, and the one way in which they grow: take the best split, then split each side.
+
+Each row has a weight and a target, which is a number or the index of a class. The caller says how
+to measure the impurity of some targets, and what a leaf makes of them.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+from math import fsum, log
+from typing import NamedTuple
+
+from .adaboost import TOLERANCE, Floats, Midpoints, Rows, Thresholds
+
+
+@dataclass(frozen=True)
+class Split:
+    """Go on to node number `high` if the feature is above the threshold, else to `low`."""
+
+    feature: int
+    threshold: float
+    low: int
+    high: int
+    gain: float  # the impurity that it removed
+
+
+@dataclass(frozen=True)
+class Leaf:
+    value: float  # the tree's answer: a number, or the index of a class
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The root is node 0. The list is flat, so that no depth meets Python's recursion limit."""
+
+    nodes: Sequence[Split | Leaf]
+
+    def vote(self, row: Floats) -> float:
+        node = self.nodes[0]
+        while isinstance(node, Split):
+            if row[node.feature] > node.threshold:
+                node = self.nodes[node.high]
+            else:
+                node = self.nodes[node.low]
+        return node.value
+
+    def map_leaves(self, change: Callable[[float], float]) -> Tree:
+        """The same splits, with change(value) in each leaf."""
+        nodes = list(self.nodes)
+        for i, node in enumerate(nodes):
+            if isinstance(node, Leaf):
+                nodes[i] = Leaf(change(node.value))
+        return Tree(tuple(nodes))
+
+
+# A tally says how much weight each target has among some rows, as in {0: 0.25, 1: 0.5}.
+Tally = dict[float, float]
+Impurity = Callable[[Tally], float]
+LeafRule = Callable[[Tally], float]
+
+
+def total(tally: Tally) -> float:
+    return fsum(tally.values())
+
+
+# Leaf rules. Spec: Leaves.
+
+
+def majority(tally: Tally) -> float:
+    """The class with the most weight. At a tie, the lowest."""
+    enough = max(tally.values()) - TOLERANCE * total(tally)
+    return min(label for label, weight in tally.items() if weight >= enough)
+
+
+def mean(tally: Tally) -> float:
+    whole = total(tally)
+    return fsum([target * (weight / whole) for target, weight in tally.items()])
+
+
+# Impurities. Each is 0 when all the rows have one target. Spec: Splits.
+
+
+def gini(tally: Tally) -> float:
+    whole = total(tally)
+    return fsum([weight * (1 - weight / whole) for weight in tally.values()])
+
+
+def entropy(tally: Tally) -> float:
+    whole = total(tally)
+    return -fsum([weight * log(weight / whole) for weight in tally.values()])
+
+
+def misclassified(tally: Tally) -> float:
+    return total(tally) - max(tally.values())
+
+
+def squared_error(tally: Tally) -> float:
+    m = mean(tally)
+    return fsum([weight * (target - m) * (target - m) for target, weight in tally.items()])
+
+
+# The search: try every split, and keep the best.
+
+
+class Problem(NamedTuple):
+    """What one tree is fitted to."""
+
+    X: Rows
+    targets: Floats
+    weights: Floats
+    impurity: Impurity
+    thresholds: Thresholds
+
+
+@dataclass
+class Group:
+    """The rows that reach a node, by their indices in X."""
+
+    problem: Problem
+    rows: Sequence[int]
+
+    @cached_property
+    def tally(self) -> Tally:
+        weights_by_target = defaultdict(list)
+        for i in self.rows:
+            weights_by_target[self.problem.targets[i]].append(self.problem.weights[i])
+        return {target: fsum(weights) for target, weights in weights_by_target.items()}
+
+    @cached_property
+    def impurity(self) -> float:
+        return self.problem.impurity(self.tally)
+
+
+class Cut(NamedTuple):
+    """A group, parted in two at a threshold."""
+
+    feature: int
+    threshold: float
+    whole: Group
+    low: Group
+    high: Group
+
+    def cost(self) -> float:
+        """The impurity that it leaves."""
+        return self.low.impurity + self.high.impurity
+
+    def gain(self) -> float:
+        """The impurity that it removes, unless that is only rounding noise."""
+        gain = self.whole.impurity - self.cost()
+        return gain if gain > TOLERANCE * self.whole.impurity else 0.0
+
+
+def cut_at(group: Group, feature: int, threshold: float) -> Cut:
+    X = group.problem.X
+    low = Group(group.problem, [i for i in group.rows if X[i][feature] <= threshold])
+    high = Group(group.problem, [i for i in group.rows if X[i][feature] > threshold])
+    return Cut(feature, threshold, group, low, high)
+
+
+def tolerance(group: Group) -> float:
+    """A smaller difference in cost is taken for rounding noise. Spec: Splits."""
+    if group.problem.impurity is squared_error:
+        scale = group.impurity  # which has the targets' units
+    else:
+        scale = total(group.tally)
+    return max(TOLERANCE * scale, 1e-300)  # below that, floats run out of digits
+
+
+def best_cut(group: Group) -> Cut | None:
+    """The first cut of least cost. None if the rows have one target, or nothing parts them."""
+    if len(group.tally) == 1:
+        return None
+    X, places = group.problem.X, []
+    for feature in range(len(X[0])):
+        column = [X[i][feature] for i in group.rows]
+        for threshold in group.problem.thresholds.candidates(column):
+            if min(column) <= threshold < max(column):
+                places.append((feature, threshold))
+    if not places:
+        return None
+    costs = [cut_at(group, feature, threshold).cost() for feature, threshold in places]
+    limit = min(costs) + tolerance(group)
+    tied = [place for place, cost in zip(places, costs) if cost <= limit]
+    feature, threshold = tied[0]
+    return cut_at(group, feature, threshold)
+
+
+# Growing a tree.
+
+
+@dataclass(frozen=True)
+class Learner:
+    """The weak learner of every other file here. Spec: Trees.
+
+    >>> X, y, weights = [[0], [1], [2]], [5.0, 7.0, 20.0], [1, 1, 1]
+    >>> tree, votes = Learner(depth=1).fit(X, y, weights, squared_error, mean)
+    >>> tree.nodes[0].threshold, votes
+    (1.5, [6.0, 6.0, 20.0])
+    """
+
+    depth: int | None = 1  # the most splits from the root to a leaf; None is no limit
+    thresholds: Thresholds = Midpoints()
+    search: Callable[[Group], Cut | None] = best_cut
+
+    def fit(
+        self, X: Rows, targets: Floats, weights: Floats, impurity: Impurity, leaf_rule: LeafRule
+    ) -> tuple[Tree, list[float]]:
+        """A tree grown from the rows that have weight, and its vote on every row."""
+        weighted_rows = list(compress(range(len(X)), weights))
+        root = Group(Problem(X, targets, weights, impurity, self.thresholds), weighted_rows)
+        nodes: list[Split | Leaf] = []
+        votes = [0.0] * len(X)
+        waiting = deque([(root, 0)])  # the groups that become the next nodes, with their depths
+        while waiting:
+            group, depth = waiting.popleft()
+            cut = None if depth == self.depth else self.search(group)
+            if cut is None:
+                value = leaf_rule(group.tally)
+                nodes.append(Leaf(value))
+                for i in group.rows:
+                    votes[i] = value
+            else:
+                low = len(nodes) + 1 + len(waiting)  # after this node, and those that wait
+                nodes.append(Split(cut.feature, cut.threshold, low, low + 1, cut.gain()))
+                waiting += [(cut.low, depth + 1), (cut.high, depth + 1)]
+        tree = Tree(tuple(nodes))
+        if len(weighted_rows) < len(X):  # the other rows were in no group
+            for i, weight in enumerate(weights):
+                if weight == 0:
+                    votes[i] = tree.vote(X[i])
+        return tree, votes

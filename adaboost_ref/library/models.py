@@ -1,0 +1,201 @@
+"""What all models share, so that each answers the same questions in the same way."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import exp, fsum
+from operator import add
+from typing import Any, ClassVar, TypeVar
+
+from ..algorithms.adaboost import TOLERANCE, Floats, Rows, Stump
+from ..algorithms.samme import levelled, winner
+from ..algorithms.tree import Split, Tree
+from . import quick
+from .inputs import InputError, brief, check_columns, check_count
+
+Self = TypeVar("Self", bound="Model")
+SomeTrees = TypeVar("SomeTrees", bound="TreeModel")
+
+
+class Model(ABC):
+    """Some trees, each with a say. A stump is a tree too."""
+
+    kind: ClassVar[str]  # its name in a model file and on the command line
+    trees: Sequence[Tree]
+    alphas: Floats  # one for each tree; all 1 where the method has no such thing
+    classes: Sequence[Any]  # none for regression
+    stop_reason: str
+    n_features: int | None
+    oob_error: float | None = None
+
+    @abstractmethod
+    def predict(self, rows: Any) -> list[Any]:
+        """For each row, a label or a number."""
+
+    @abstractmethod
+    def stages(self, rows: Any) -> Iterator[list[Any]]:
+        """The predictions after each round in turn, at the cost of making them once."""
+
+    def scores(self, rows: Any) -> list[float] | list[list[float]]:
+        raise InputError(f"a model of kind {self.kind} has no scores; use predict")
+
+    def probabilities(self, rows: Any) -> list[list[float]]:
+        raise InputError(f"a model of kind {self.kind} has no probabilities; use predict")
+
+    def contributions(self, row: Any) -> list[float]:
+        raise InputError(f"a model of kind {self.kind} has no contributions; only stumps do")
+
+    @property
+    def voters(self) -> Sequence[Stump | Tree]:
+        """What the rounds chose, in the form in which they chose it."""
+        return self.trees
+
+    @property
+    def n_rounds(self) -> int:
+        return len(self.alphas)
+
+    @property
+    def width(self) -> int:
+        """How many values a row must have."""
+        return self.n_features or 1
+
+    def after(self: Self, rounds: int) -> Self:
+        """The model as it stood after that many rounds."""
+        rounds = check_count("rounds", rounds, most=self.n_rounds)
+        if rounds == self.n_rounds:
+            return self
+        return self._first(rounds)
+
+    @abstractmethod
+    def _first(self: Self, rounds: int) -> Self: ...
+
+    def feature_importances(self) -> list[float]:
+        """Each feature's share of the credit for the trees' splits."""
+        parts: list[list[float]] = [[] for _ in range(self.width)]
+        for tree, alpha in zip(self.trees, self.alphas):
+            splits = [node for node in tree.nodes if isinstance(node, Split)]
+            for split, credit in zip(splits, self._credits(splits, alpha)):
+                parts[split.feature].append(credit)
+        return shares([fsum(part) for part in parts])
+
+    def _credits(self, splits: Sequence[Split], alpha: float) -> Floats:
+        """A tree's say, shared among its splits by the impurity that each removed."""
+        return [alpha * share for share in shares([split.gain for split in splits])]
+
+    def checked_rows(self, rows: Any) -> Rows:
+        return quick.rows_of(check_columns(rows, self.width))
+
+    def plain_classes(self) -> list[Any]:
+        """The labels, if they can be written down and keep their types."""
+        labels = [label.item() if hasattr(label, "item") else label for label in self.classes]
+        for label in labels:
+            if type(label) not in (str, int, float, bool, type(None)):
+                raise InputError(f"the label {brief(label)} cannot be written; use text or numbers")
+        return labels
+
+
+@dataclass(frozen=True)
+class TreeModel(Model):
+    """The fields of every model but an Ensemble of stumps."""
+
+    trees: Sequence[Tree]
+    alphas: Floats
+    classes: Sequence[Any]
+    stop_reason: str
+    n_features: int
+
+    def _first(self: SomeTrees, rounds: int) -> SomeTrees:
+        trees, alphas = self.trees[:rounds], self.alphas[:rounds]
+        return replace(self, trees=trees, alphas=alphas, stop_reason="rounds")
+
+
+class Classifier(Model):
+    """A vote of trees whose leaves hold an index into the classes. Two classes share one score."""
+
+    def scores(self, rows: Any) -> list[float] | list[list[float]]:
+        """Spec: Prediction, and Many classes."""
+        X = self.checked_rows(rows)
+        if len(self.classes) == 2:
+            return zeroed(self._signed_scores(X))
+        return [levelled(scores) for scores in self._class_scores(X)]
+
+    def predict(self, rows: Any) -> list[Any]:
+        X = self.checked_rows(rows)
+        if len(self.classes) == 2:
+            return self._by_sign(self._signed_scores(X))
+        return self._by_greatest(self._class_scores(X))
+
+    def probabilities(self, rows: Any) -> list[list[float]]:
+        """For each row, the probability of each class. Spec: Probability."""
+        X = self.checked_rows(rows)
+        if len(self.classes) == 2:
+            return [softmax([0.0, 2 * score]) for score in zeroed(self._signed_scores(X))]
+        return [softmax([2 * x for x in levelled(scores)]) for scores in self._class_scores(X)]
+
+    def stages(self, rows: Any) -> Iterator[list[Any]]:
+        X = self.checked_rows(rows)
+        if len(self.classes) == 2:
+            return map(self._by_sign, running_sums(self._signed_trees, X))
+        return map(self._by_greatest, self._running_class_scores(X))
+
+    def _by_sign(self, scores: Floats) -> list[Any]:
+        first, second = self.classes
+        return [second if score > 0 else first for score in zeroed(scores)]
+
+    def _by_greatest(self, table: Sequence[Floats]) -> list[Any]:
+        return [self.classes[winner(scores)] for scores in table]
+
+    @cached_property
+    def _signed_trees(self) -> Sequence[Tree]:
+        """With two classes, trees whose leaves add up to the score."""
+        return [_signed(tree, alpha) for tree, alpha in zip(self.trees, self.alphas)]
+
+    def _signed_scores(self, X: Rows) -> list[float]:
+        return quick.sums(self._signed_trees, X)
+
+    def _class_scores(self, X: Rows) -> list[list[float]]:
+        return quick.class_scores(self.trees, self.alphas, len(self.classes), X)
+
+    def _running_class_scores(self, X: Rows) -> Iterator[Sequence[Floats]]:
+        table = [[0.0] * len(self.classes) for _ in range(len(X))]
+        for tree, alpha in zip(self.trees, self.alphas):
+            for scores, vote in zip(table, quick.outputs(tree, X)):
+                scores[int(vote)] += alpha
+            yield table
+
+
+def check_model(model: object) -> Model:
+    if not isinstance(model, Model):
+        raise InputError(f"{brief(model)} is not a model; pass what a train function returned")
+    return model
+
+
+def _signed(tree: Tree, alpha: float) -> Tree:
+    return tree.map_leaves(lambda label: alpha if label == 1 else -alpha)
+
+
+def running_sums(trees: Sequence[Tree], X: Rows) -> Iterator[list[float]]:
+    """The sum of the first tree's outputs, then of the first two, and so on."""
+    totals = [0.0] * len(X)
+    for tree in trees:
+        totals = list(map(add, totals, quick.outputs(tree, X)))
+        yield totals
+
+
+def zeroed(scores: Floats) -> list[float]:
+    """Spec: Score of zero."""
+    return [score if abs(score) > TOLERANCE else 0.0 for score in scores]
+
+
+def softmax(scores: Floats) -> list[float]:
+    greatest = max(scores)  # so that exp cannot overflow
+    return shares([exp(score - greatest) for score in scores])
+
+
+def shares(amounts: Floats) -> list[float]:
+    """Each amount over their sum; all 0 if that is 0."""
+    total = fsum(amounts) or 1.0
+    return [amount / total for amount in amounts]

@@ -1,0 +1,110 @@
+"""Models that predict a number."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import frexp, ldexp
+from typing import Any, ClassVar, NamedTuple
+
+from ..algorithms import boosting_tree
+from ..algorithms.adaboost import Floats, Midpoints, Thresholds
+from ..algorithms.boosting_tree import Round
+from ..algorithms.tree import Split
+from . import quick
+from .dataset import Dataset, check_learner, regression_data
+from .inputs import check_schedule
+from .models import TreeModel, running_sums
+from .runs import Watch, watched
+
+SAFE_POWER = 400  # of two: the square of a target of such a size neither overflows nor underflows
+
+
+@dataclass(frozen=True)
+class BoostingTree(TreeModel):
+    """A sum of regression trees. Shrinkage is already in the leaves."""
+
+    kind: ClassVar[str] = "regression"
+
+    def predict(self, rows: Any) -> list[float]:
+        return quick.sums(self.trees, self.checked_rows(rows))
+
+    def stages(self, rows: Any) -> Iterator[list[float]]:
+        return running_sums(self.trees, self.checked_rows(rows))
+
+    def _credits(self, splits: Sequence[Split], alpha: float) -> Floats:
+        return [split.gain for split in splits]
+
+
+def boost_regression(
+    X: Any,
+    y: Any,
+    rounds: int = 50,
+    depth: int | None = 1,
+    shrinkage: float = 1.0,
+    thresholds: Thresholds = Midpoints(),
+    weights: Any = None,
+) -> Iterator[Round]:
+    """Check the input now, then yield one round at a time."""
+    return _rounds(regression_data(X, y, weights), rounds, depth, shrinkage, thresholds)
+
+
+def train_regression(
+    X: Any,
+    y: Any,
+    rounds: int = 50,
+    depth: int | None = 1,
+    shrinkage: float = 1.0,
+    thresholds: Thresholds = Midpoints(),
+    weights: Any = None,
+    watch: Watch = None,
+) -> BoostingTree:
+    """Fit each tree to the residuals by squared loss."""
+    data = regression_data(X, y, weights)
+    run = watched(_rounds(data, rounds, depth, shrinkage, thresholds), watch)
+    trees = tuple([step.tree for step in run])
+    return BoostingTree(trees, (1.0,) * len(trees), (), "rounds", len(data.columns))
+
+
+def _rounds(
+    data: Dataset, rounds: int, depth: int | None, shrinkage: float, thresholds: Thresholds
+) -> Iterator[Round]:
+    rounds, shrinkage = check_schedule(rounds, shrinkage)
+    learner = check_learner(depth, thresholds, data)
+    units = Units.of(data.targets)
+    y = tuple(map(units.inside, data.targets))
+    return _restored(
+        boosting_tree.boost(data.X, y, data.weights, rounds, shrinkage, learner), units
+    )
+
+
+def _restored(run: Iterator[Round], units: Units) -> Iterator[Round]:
+    for step in run:
+        if units == Units():
+            yield step
+            continue
+        tree = step.tree.map_leaves(units.outside)
+        units = Units(units.power)  # only the first tree carries the origin
+        yield Round(tree, tuple(map(units.outside, step.residuals)), step.weights)
+
+
+class Units(NamedTuple):
+    """A change of units for extreme targets. It rounds none of them, and so changes no split."""
+
+    power: int = 0  # of two, so that squares neither overflow nor underflow
+    origin: float = 0.0  # so that a mean keeps the few digits in which the targets differ
+
+    @staticmethod
+    def of(targets: Floats) -> Units:
+        lowest, highest = min(targets), max(targets)
+        _, power = frexp(max(highest, -lowest))
+        excess = power - max(-SAFE_POWER, min(power, SAFE_POWER))
+        if highest - lowest < abs(lowest) * 2.0**-20:
+            return Units(excess, lowest)
+        return Units(excess)
+
+    def inside(self, target: float) -> float:
+        return ldexp(target - self.origin, -self.power)
+
+    def outside(self, value: float) -> float:
+        return self.origin + ldexp(value, self.power)
