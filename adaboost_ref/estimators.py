@@ -1,47 +1,51 @@
 """fit / predict / score classes that work with scikit-learn, and without it.
 
-A `thresholds` of None is Midpoints().
+They return numpy arrays if numpy is installed, and lists if not. `thresholds=None` is Midpoints().
 """
 
 from __future__ import annotations
 
 import sys
 import warnings
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, fields
+from functools import partial
 from importlib import import_module
+from inspect import signature
 from math import fsum, hypot
 from typing import Any, TypeVar
 
 from .algorithms.adaboost import Midpoints, Thresholds
+from .library.dataset import check_labels, classes_in
+from .library.frames import Columns, features_of, frame_labels, named_rows
 from .library.inputs import InputError, as_list, check_amounts, check_weights, one_per_row
+from .library.models import Model
 from .trees import train_bagging, train_regression, train_trees
 
 Self = TypeVar("Self", bound="Estimator")
+Fitted = TypeVar("Fitted", bound="Classifier")
+OUR_NAMES = {"learning_rate": "shrinkage", "max_depth": "depth", "random_state": "seed"}
 
 
-class Result(list[Any]):
-    """A list that also answers as a numpy array would, for scikit-learn's scorers."""
-
-    def _array(self) -> Any:
-        return sys.modules["numpy"].array(list(self))
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or "numpy" not in sys.modules:
-            raise AttributeError(name)
-        return getattr(self._array(), name)
-
-    def __getitem__(self, index: Any) -> Any:
-        plain = isinstance(index, (int, slice)) or "numpy" not in sys.modules
-        return super().__getitem__(index) if plain else self._array()[index]
-
-    def __eq__(self, other: object) -> Any:
-        plain = isinstance(other, list) or "numpy" not in sys.modules
-        return super().__eq__(other) if plain else self._array() == other
+def _array(values: Sequence[Any], dtype: Any = None) -> Any:
+    try:
+        numpy = import_module("numpy")
+    except ImportError:
+        return list(values)
+    if dtype is not object:
+        return numpy.array(values, dtype)
+    return numpy.fromiter(values, object, len(values))  # which keeps a tuple in one piece
 
 
-def _like(X: Any, values: list[Any]) -> Any:
-    """Arrays in, arrays out."""
-    return Result(values)._array() if hasattr(X, "__array__") else Result(values)
+def _label_type(classes: Sequence[Any], y: Any) -> Any:
+    """A dtype in which the labels stay as the caller gave them."""
+    if hasattr(getattr(y, "dtype", None), "fields"):  # one of numpy's
+        return object if y.dtype.kind in "OM" and not hasattr(classes[0], "dtype") else y.dtype
+    kinds = set(map(type, classes))
+    if len(kinds) == 1 and (kinds <= {str, int, float, bool} or hasattr(classes[0], "dtype")):
+        return getattr(_array(classes), "dtype", None)
+    return object
 
 
 def _sklearn(name: str, otherwise: Any) -> Any:
@@ -49,25 +53,32 @@ def _sklearn(name: str, otherwise: Any) -> Any:
     return getattr(sys.modules.get("sklearn.exceptions"), name, otherwise)
 
 
-def _rows(X: Any) -> Any:
-    """The rows of X. The messages here and below have the words that scikit-learn looks for."""
-    rows = as_list("X", X)
+def _features(X: Any, estimator: Estimator | None = None) -> Columns:
+    """X, checked. The messages here and below have the words that scikit-learn looks for."""
+    model = estimator.model_ if estimator else None
+    rows, names = named_rows(X, model.feature_names if model else ())
     if rows and isinstance(rows[0], (int, float)):
         raise InputError("X has one dimension. Reshape your data into a list of rows")
-    if rows and not (first := as_list("row 0 of X", rows[0])):
+    first = as_list("row 0 of X", rows[0]) if rows else [0.0]
+    if not first:
         raise InputError(
             f"X has 0 feature(s) (shape=({len(rows)}, 0)) while a minimum of 1 is required."
         )
-    if rows and isinstance(first[0], complex):
+    if isinstance(first[0], complex):
         raise InputError("Complex data not supported; pass real numbers")
-    return rows
+    if model and rows and len(first) != model.width:
+        expecting = f"{type(estimator).__name__} is expecting {model.width} features as input"
+        raise InputError(f"X has {len(first)} features, but {expecting}")
+    return Columns(features_of(rows, model.width if model else None).columns, tuple(names))
 
 
-def _labels(y: Any) -> Any:
-    y = _flat(y)
-    if len({label for label in y if isinstance(label, float) and label % 1 > 0}) > 2:
+def _labels(y: Any, n_rows: int) -> Sequence[Any]:
+    flat = _flat(y)
+    if hasattr(y, "__array__"):
+        check_labels(_array(flat, object), n_rows)
+    if len({label for label in flat if isinstance(label, float) and label % 1 > 0}) > 2:
         raise InputError("y is continuous; use BoostingTreeRegressor, or pass its classes as text")
-    return y
+    return one_per_row("y", flat, n_rows)
 
 
 def _flat(y: Any) -> Any:
@@ -85,55 +96,91 @@ def _flat(y: Any) -> Any:
 class Estimator:
     """The fields of a subclass are its parameters. After fit, `model_` is the trained model."""
 
+    def __new__(cls: type[Self], *_: Any, **params: Any) -> Self:
+        cls._check_names(params)
+        return super().__new__(cls)
+
+    @classmethod
+    def _check_names(cls, params: dict[str, Any]) -> None:
+        ours = [field.name for field in fields(cls)]
+        for name in params:
+            if OUR_NAMES.get(name) in ours:
+                raise InputError(f"{name} is not a parameter; here it is called {OUR_NAMES[name]}")
+            if name not in ours:
+                raise InputError(f"{name} is not a parameter; use {', '.join(ours)}")
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def set_params(self: Self, **params: Any) -> Self:
-        for name in params.keys() - self.get_params().keys():
-            raise InputError(f"{name} is not a parameter; use {', '.join(self.get_params())}")
-        vars(self).update(params)
+        self._check_names(params)
+        for name, value in params.items():
+            setattr(self, name, value)
         return self
 
-    def _fitted(self: Self, X: Any, model: Any) -> Self:
-        self.model_, self.n_features_in_ = model, model.n_features
+    def _fitted(self: Self, X: Any, model: Model) -> Self:
+        self.model_, self.n_features_in_ = model, model.width
         vars(self).pop("feature_names_in_", None)
-        if names := _names(X):
-            self.feature_names_in_ = _like(X, names).astype(object)
-        if model.classes:
-            self.classes_ = _like(X, list(model.classes))
+        labels = frame_labels(X)
+        if labels and all(isinstance(label, str) for label in labels):
+            self.feature_names_in_ = _array(labels, object)
         return self
 
-    def _ask(self, question: str, X: Any) -> Any:
+    def _checked(self, X: Any) -> Columns:
         if not hasattr(self, "model_"):
             raise _sklearn("NotFittedError", InputError)("this estimator is not fitted; call fit")
-        trained = list(getattr(self, "feature_names_in_", ()))
-        if trained and _names(X) not in ([], trained):
-            raise InputError(f"X has the columns {_names(X)}; pass {trained}, in that order")
-        rows = _rows(X)
-        if rows and (width := len(as_list("row 0 of X", rows[0]))) != self.n_features_in_:
-            expecting = (
-                f"{type(self).__name__} is expecting {self.n_features_in_} features as input"
-            )
-            raise InputError(f"X has {width} features, but {expecting}")
-        return _like(X, getattr(self.model_, question)(rows))
+        return _features(X, self)
+
+    def _answers(self, predictions: list[Any]) -> Any:
+        return _array(predictions, float)
 
     def predict(self, X: Any) -> Any:
-        return self._ask("predict", X)
+        features = self._checked(X)
+        return self._answers(self.model_.predict(features))
+
+    def staged_predict(self, X: Any) -> Iterator[Any]:
+        """The predictions after each round in turn."""
+        features = self._checked(X)
+        return map(self._answers, self.model_.stages(features))
 
     @property
     def feature_importances_(self) -> Any:
-        return Result(self.model_.feature_importances())
+        return _array(self.model_.feature_importances())
+
+    @property
+    def estimator_weights_(self) -> Any:
+        """Each tree's alpha, on the spec's scale, which is half of scikit-learn's."""
+        return _array(self.model_.alphas)
+
+    def get_metadata_routing(self) -> Any:
+        """scikit-learn asks this when routing is on. Its clone copies `_metadata_request`."""
+        if hasattr(self, "_metadata_request"):
+            return deepcopy(self._metadata_request)
+        request = import_module("sklearn.utils.metadata_routing").MetadataRequest(
+            type(self).__name__
+        )
+        for method in ("fit", "score"):
+            if "sample_weight" in signature(getattr(self, method)).parameters:
+                getattr(request, method).add_request(param="sample_weight", alias=None)
+        return request
+
+    def set_fit_request(self: Self, *, sample_weight: bool | str | None) -> Self:
+        return self._request("fit", sample_weight)
+
+    def set_score_request(self: Self, *, sample_weight: bool | str | None) -> Self:
+        return self._request("score", sample_weight)
+
+    def _request(self: Self, method: str, alias: bool | str | None) -> Self:
+        request = self.get_metadata_routing()
+        getattr(request, method).add_request(param="sample_weight", alias=alias)
+        self._metadata_request: Any = request
+        return self
 
     def __sklearn_tags__(self) -> Any:
         utils = import_module("sklearn.utils")
         kind = "classifier" if isinstance(self, Classifier) else "regressor"
         own = {f"{kind}_tags": getattr(utils, f"{kind.title()}Tags")()}
         return utils.Tags(kind, utils.TargetTags(required=True), **own)
-
-
-def _names(X: Any) -> list[str]:
-    names = list(getattr(X, "columns", ()))
-    return names if all(isinstance(name, str) for name in names) else []
 
 
 def _mean(values: list[float], weights: Any) -> float:
@@ -145,8 +192,30 @@ def _mean(values: list[float], weights: Any) -> float:
 class Classifier(Estimator):
     _estimator_type = "classifier"  # what scikit-learn reads before version 1.6
 
+    def _train(self: Fitted, X: Any, y: Any, train: Callable[..., Model]) -> Fitted:
+        features = _features(X)
+        labels = _labels(y, len(features))
+        model = train(features, labels)
+        classes = classes_in(labels)  # the model lacks any whose rows all have weight 0
+        self._label_type = _label_type(classes, y)
+        self.classes_ = _array(classes, self._label_type)
+        place = {label: k for k, label in enumerate(classes)}
+        self._places = [place[label] for label in model.classes]
+        return self._fitted(X, model)
+
+    def _answers(self, predictions: list[Any]) -> Any:
+        return _array(predictions, self._label_type)
+
+    def _for_all_classes(self, row: Sequence[float], otherwise: float) -> list[float]:
+        spread = [otherwise] * len(self.classes_)
+        for place, value in zip(self._places, row):
+            spread[place] = value
+        return spread
+
     def predict_proba(self, X: Any) -> Any:
-        return self._ask("probabilities", X)
+        features = self._checked(X)
+        rows = self.model_.probabilities(features)
+        return _array([self._for_all_classes(row, 0.0) for row in rows], float)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of right predictions."""
@@ -167,12 +236,26 @@ class AdaBoostClassifier(Classifier):
     stop_early: bool = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> AdaBoostClassifier:
-        rule = self.thresholds or Midpoints()
-        options = self.depth, self.criterion, rule, sample_weight, self.shrinkage, self.stop_early
-        return self._fitted(X, train_trees(_rows(X), _labels(y), self.n_estimators, *options))
+        train = partial(
+            train_trees,
+            rounds=self.n_estimators,
+            depth=self.depth,
+            criterion=self.criterion,
+            thresholds=self.thresholds or Midpoints(),
+            weights=sample_weight,
+            shrinkage=self.shrinkage,
+            stop_early=self.stop_early,
+        )
+        return self._train(X, y, train)
 
     def decision_function(self, X: Any) -> Any:
-        return self._ask("scores", X)
+        features = self._checked(X)
+        scores: list[Any] = self.model_.scores(features)
+        if len(self.classes_) == 2:
+            return _array(scores, float)
+        if len(self._places) == 2:
+            scores = [[0.0, score] for score in scores]
+        return _array([self._for_all_classes(row, min(row) - 1) for row in scores], float)
 
 
 @dataclass(eq=False)
@@ -186,8 +269,15 @@ class BaggingClassifier(Classifier):
     thresholds: Thresholds | None = None
 
     def fit(self, X: Any, y: Any) -> BaggingClassifier:
-        options = self.depth, self.seed, self.criterion, self.thresholds or Midpoints()
-        return self._fitted(X, train_bagging(_rows(X), _labels(y), self.n_estimators, *options))
+        train = partial(
+            train_bagging,
+            size=self.n_estimators,
+            depth=self.depth,
+            seed=self.seed,
+            criterion=self.criterion,
+            thresholds=self.thresholds or Midpoints(),
+        )
+        return self._train(X, y, train)
 
 
 @dataclass(eq=False)
@@ -202,7 +292,9 @@ class BoostingTreeRegressor(Estimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> BoostingTreeRegressor:
         options = self.depth, self.shrinkage, self.thresholds or Midpoints(), sample_weight
-        return self._fitted(X, train_regression(_rows(X), _flat(y), self.n_estimators, *options))
+        return self._fitted(
+            X, train_regression(_features(X), _flat(y), self.n_estimators, *options)
+        )
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R squared: 1 for a perfect fit, and 0 for one no better than the mean."""

@@ -9,15 +9,16 @@ from typing import Any
 from .algorithms.adaboost import Stump
 from .algorithms.tree import Leaf, Split, Tree
 from .library.files import MAX_BYTES, Path, read_bytes, write_text
+from .library.frames import key
 from .library.inputs import MAX_FEATURES, InputError, brief, check_amounts, check_classes
 from .library.jsonform import Json, member, number, parse, stump_from, stump_json, whole
 from .library.models import Model
 from .library.stumps import Ensemble
-from .tables.cells import key
 from .tables.layout import Field, Layout, TableModel, unwrap
+from .tables.separators import SEPARATORS
 from .trees import BaggedTrees, BoostingTree, TreeEnsemble
 
-FORMAT, VERSION = "adaboost_ref", 1
+FORMAT, VERSION = "adaboost_ref", 2
 KINDS = ("stumps", "trees", "regression", "bagging")
 WITH_ALPHAS = ("stumps", "trees")
 
@@ -26,7 +27,9 @@ def save(model: Model | TableModel, path: Path) -> None:
     """Write the whole file or nothing."""
     model, layout = unwrap(model)
     record: Json = {"format": FORMAT, "version": VERSION, "kind": model.kind}
-    record["n_features"] = None if model.n_features is None else int(model.n_features)
+    record["n_features"] = model.n_features
+    if model.feature_names:
+        record["feature_names"] = list(model.feature_names)
     record.update(about(model))
     if layout:
         record["table"] = asdict(layout)
@@ -101,15 +104,24 @@ def _model(record: Json) -> Model:
     if kind == "stumps":
         stumps = [stump_from(member(step, "stump")) for step in rounds]
         n_features = None if member(record, "n_features") is None else _width(record)
-        return Ensemble(stumps, alphas, classes, stop_reason, n_features)
-    width = _width(record)
+        return Ensemble(stumps, alphas, classes, stop_reason, n_features, _names(record))
+    width, names = _width(record), _names(record)
     trees = tuple([_tree(step, width, len(classes)) for step in rounds])
     if kind == "bagging":
         oob_error = None if member(record, "oob_error") is None else number(record, "oob_error")
-        return BaggedTrees(trees, alphas, classes, stop_reason, width, oob_error=oob_error)
+        return BaggedTrees(trees, alphas, classes, stop_reason, width, names, oob_error)
     if kind == "regression":
-        return BoostingTree(trees, alphas, classes, stop_reason, width)
-    return TreeEnsemble(trees, alphas, classes, stop_reason, width)
+        return BoostingTree(trees, alphas, classes, stop_reason, width, names)
+    return TreeEnsemble(trees, alphas, classes, stop_reason, width, names)
+
+
+def _names(record: Json) -> tuple[str, ...]:
+    if "feature_names" not in record:
+        return ()
+    names = member(record, "feature_names", list)
+    if len(names) != _width(record) or not all(isinstance(name, str) for name in names):
+        raise InputError(f'"feature_names" is {brief(names)}; it must have a text for each feature')
+    return tuple(names)
 
 
 def _width(record: Json) -> int:
@@ -140,7 +152,7 @@ def _layout(record: Any, model: Model) -> Layout:
 
     def field(item: Any, has_fill: bool = True) -> Field:
         categories = tuple(member(item, "categories", list))
-        fill = None
+        fill: float | str | None = None
         if categories:
             fill = member(item, "fill", str)
         elif has_fill:
@@ -157,9 +169,11 @@ def _layout(record: Any, model: Model) -> Layout:
         )
 
     fields = tuple(map(field, member(record, "fields", list)))
-    layout = Layout(
-        fields, field(member(record, "label"), False), width, member(record, "named", bool)
-    )
+    label, named = field(member(record, "label"), False), member(record, "named", bool)
+    separator, decimal = record.get("separator"), record.get("decimal")
+    if separator not in (None, *SEPARATORS) or decimal not in (None, ".", ","):
+        raise InputError(f"{brief(separator)} is no separator, or {brief(decimal)} no decimal mark")
+    layout = Layout(fields, label, width, named, separator, decimal)
     if len({each.position for each in (*fields, layout.label)}) <= len(fields):
         raise InputError("two columns have one position")
     if len(layout.features) != model.n_features:

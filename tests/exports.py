@@ -39,6 +39,12 @@ def hostile_table():
     return TableModel(model, layout), rows + more
 
 
+def with_missing_categories():
+    layout = Layout([Field("region", 0, "", ("", "EU", "NA"))], Field("y", 1), 2, True)
+    model = train_trees(layout.encode([[None], ["EU"], ["NA"]]), list("abc"), depth=None)
+    return TableModel(model, layout), [[None], ["?"], ["eu"], ["NA"], ["null"], ["AS"]]
+
+
 def cases():
     X, y = table(1, 30, labels=("a", "b", "c"))
     plants = [
@@ -57,6 +63,7 @@ def cases():
         "regression": on_and_beside(train_regression(X, [row[0] * row[1] for row in X], 10, 2)),
         "deep": on_and_beside(train_trees(column(*range(150)), [0, 1] * 75, depth=None)),
         "table": (load(ROOT / "tests" / "fixtures" / "v1-table.json"), plants),
+        "missing is a category": with_missing_categories(),
         "hostile": hostile_table(),
     }
 

@@ -6,6 +6,7 @@ Loosen a bound, or cut an allowance for rounding to a thousandth, and one of the
 import math
 import random
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -89,6 +90,23 @@ def test_the_doubt_covers_weights_that_the_sums_lose(impurity, n_classes):
     assert abs(gain - true_gain(root, 0.0) / node.unit) <= node.doubt
 
 
+def test_gini_for_many_classes_stays_under_its_bound_and_within_its_safe_distance():
+    rng = random.Random(0)
+    for _ in range(600):
+        totals = [10 ** -(2 * rng.random()) for _ in range(3)]
+        node = gains.node_of(root_of([0.0, 1.0, 2.0], [0, 1, 2], totals, tree.gini)[1], None)
+        first = [total * rng.random() for total in totals]
+        last = [x + (total - x) * rng.random() ** 3 for x, total in zip(first, totals)]
+        bound = node.bound(first, last, node.gain(first), node.gain(last))
+        assert max(map(node.gain, product(*zip(first, last)))) <= bound
+        floor = 1.1 * node.gain(first)
+        distance = node.safe_distance(first, node.gain(first), floor)
+        for k in range(3):
+            moved = first.copy()
+            moved[k] = min(totals[k], first[k] + distance)
+            assert node.gain(moved) <= floor
+
+
 def exact_total(weights):
     return sum(map(Fraction, weights))
 
@@ -104,6 +122,16 @@ def test_carried_totals_stay_within_their_error():
         weights[0] *= 1 + 1e-11 if step < 6 else 1e-3  # a near miss of the factor, then a plunge
 
 
+@pytest.mark.parametrize("drift", [3 * 2.0**-53, -3 * 2.0**-53, 1e-12, -1e-12])
+def test_a_row_that_strays_from_the_factor_is_visited_or_allowed_for(drift):
+    blocks = Blocks([[0.0] * 5], [None], [range(5)], [0.5])
+    totals, weights = Totals(blocks, range(5)), [1.5, 1e-9, 1e-9, 1e-9, 1e-9]
+    for _ in range(100):
+        totals.follow(weights)
+        assert abs(Fraction(totals.running[-1]) - exact_total(weights)) <= totals.error
+        weights = [weights[0] + weights[0] * drift, *weights[1:]]
+
+
 def test_a_remainder_inherits_the_error_of_the_whole():
     values = [0.0] * 1001 + [1.0] * 1002
     weights = [1.0] + [LOST] * 1000 + [1e-4 * LOST] * 1000 + [1e-4, 1e-4]
@@ -117,6 +145,15 @@ def test_a_remainder_inherits_the_error_of_the_whole():
     _, high = group.parted(range(2003), 0)
     running, error = high.sums(blocks)
     assert abs(Fraction(running[0][-1]) - Fraction(high.tally[0])) <= error
+    assert gains.node_of(high, blocks).doubt >= error
+
+
+def test_a_near_tie_is_kept_when_the_sums_are_made_exact():
+    X, y = column(*range(400)), [(-1) ** i for i in range(400)]
+    for excess in (1e-10, 3e-10):  # the errors are near 200, so the first is within the tolerance
+        weights = [1.0] * 398 + [1 + excess, 1.0]
+        found = speed.search(X, y, weights, Midpoints())
+        assert found == adaboost.literal_search(X, y, weights, Midpoints())
 
 
 def test_weights_lost_to_rounding_still_decide_between_two_stumps():

@@ -14,8 +14,9 @@ from xml.etree import ElementTree
 import pytest
 
 from adaboost_ref import train
-from adaboost_ref.cli import output
+from adaboost_ref.cli import output, using
 from adaboost_ref.model_file import load, save
+from adaboost_ref.tables import layout
 
 from .support import EXAMPLES, ROOT, TEN, command, real_table
 
@@ -75,6 +76,7 @@ def test_standard_input():
         "pot,WATER (ML),light\nCLAY,30,sun\nclay,,shade\n",
         "Outcome;Light;Note;Pot;Water (ml)\n;sun;x;clay;30,0\n;shade;y;?;NA\n",
         "sun,30,clay\nshade,140,clay\n",
+        "sun, 30, clay, \nshade, 140, clay,\n",
         "sun,30,clay,wilts\nshade,140,clay,thrives\n",
     ],
 )
@@ -99,7 +101,10 @@ def test_predict_speaks_up(cli, write, plants):
 def test_predict_loses_no_row_and_shifts_no_column(cli, write, tmp_path):
     model = tmp_path / "m.json"
     cli("train", write("sunny,weak,no\nsunny,strong,no\nrain,weak,yes\n"), "--out", model)
-    _, text, notes = cli("predict", model, write("fog,calm\nmist,gale\n,\nsunny,weak\n"))
+    table = write(",\nfog,calm\nmist,gale\nsunny,weak\n")
+    assert "line 1 is an empty row" in cli("predict", model, table)[2]
+    assert len(cli("predict", model, table, "--empty-rows", "keep")[1].splitlines()) == 5
+    _, text, notes = cli("predict", model, table, "--empty-rows", "skip")
     assert (len(text.splitlines()), "1 empty row skipped" in notes) == (4, True)
     cli("train", write("101,5,0\n102,6,0\n103,7,1\n"), "--ignore", 0, "--out", model)
     assert cli("predict", model, write("104,7\n"))[1].splitlines()[1][:2] == "1,"
@@ -112,6 +117,45 @@ def test_predict_with_one_column_and_with_a_model_from_the_library(cli, write, t
     for model, text in (("a.json", "x\n2,25\n2,75\n"), ("b.json", "2.25\n2.75\n")):
         lines = cli("predict", tmp_path / model, write(text))[1].splitlines()
         assert [line.split(",")[0] for line in lines] == ["prediction", "1", "-1"]
+
+
+def predictions(cli, model, table):
+    status, text, error = cli("predict", model, table)
+    return [line.split(",")[0] for line in text.splitlines()[1:]] if status == 0 else error
+
+
+def test_the_training_tables_decimal_mark_settles_the_next_files(cli, write, tmp_path):
+    cli("train", write("x;z;y\n1.500,25;1;a\n20.000,5;1;b\n"), "--out", tmp_path / "m")
+    assert predictions(cli, tmp_path / "m", write("x;z\n9.500;1\n19.500;1\n")) == ["a", "b"]
+    assert predictions(cli, tmp_path / "m", write("x;z\n19.500;0.5\n")) == ["a"]
+    assert load(tmp_path / "m").predict([["19.500", 1]]) == ["b"]
+
+
+def test_a_last_cell_that_may_be_a_feature_or_a_stray_separator(cli, write, tmp_path):
+    cli("train", write("a,1,5\nb,2,6\n"), "--label", 0, "--out", tmp_path / "m")
+    assert "ends in an empty cell" in predictions(cli, tmp_path / "m", write("1,5,\n2,6,\n"))
+
+
+def test_a_libsvm_file_to_predict_may_leave_features_out(cli, write, tmp_path):
+    cli("train", write("+1 1:1 3:1\n-1 1:1\n"), "--out", tmp_path / "m")
+    assert predictions(cli, tmp_path / "m", write("0 1:5 2:1\n0 3:2 9:1\n")) == ["-1", "1"]
+
+
+def test_predict_holds_only_some_of_its_output_at_a_time(cli, write, tmp_path, monkeypatch):
+    cli("train", EXAMPLES / "ten-points.csv", "--out", tmp_path / "m")
+    monkeypatch.setattr(using, "MOST_SCORES", 150)
+    assert predictions(cli, tmp_path / "m", EXAMPLES / "ten-points.csv") == list(map(str, TEN[1]))
+
+
+@pytest.mark.parametrize("options", [[], ["--depth", 3]])
+def test_many_categories_are_not_spread_out_and_give_the_same_model(
+    cli, write, monkeypatch, options
+):
+    table = write("k,x,y\n" + "".join(f"w{i % 80},{i % 3},{i % 80 % 7 % 2}\n" for i in range(640)))
+    shared = cli("train", table, "--json", "--rounds", 9, *options)
+    monkeypatch.setattr(layout, "FEW_CATEGORIES", 1000)
+    assert shared == cli("train", table, "--json", "--rounds", 9, *options)
+    assert len(json.loads(shared[1])["rounds"]) == 9
 
 
 def test_a_test_label_that_the_model_does_not_know(cli, write):
@@ -164,6 +208,49 @@ def test_no_output_overwrites_an_input(cli, write, tmp_path):
     with table.open() as source:
         assert command("train", "-", "--out", table, stdin=source).returncode == 2
     assert table.read_text() == PLANTS.read_text()
+
+
+def test_a_read_only_file_is_not_replaced(cli, write, plants):
+    kept = write("old", "kept")
+    kept.chmod(0o444)
+    for arguments in (["train", PLANTS], ["export", plants, "--to", "c"]):
+        assert "read-only" in cli(*arguments, "--out", kept)[2]
+    assert kept.read_text() == "old"
+
+
+def test_an_unwritable_folder_is_reported_before_the_table_is_read(cli, tmp_path, monkeypatch):
+    def denied(**_):
+        raise PermissionError(13, "Permission denied")
+
+    monkeypatch.setattr("tempfile.TemporaryFile", denied)
+    assert "Permission denied" in cli("train", "no-such-table", "--out", tmp_path / "m")[2]
+
+
+def test_export_to_a_file(cli, plants, tmp_path):
+    assert cli("export", plants, "--to", "c", "--out", tmp_path / "m.c")[:2] == (0, "")
+    assert (tmp_path / "m.c").read_text() == cli("export", plants, "--to", "c")[1]
+    assert "is an input" in cli("export", plants, "--to", "c", "--out", plants)[2]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell and signals")
+def test_closed_streams_and_signals(tmp_path):
+    def shell(line):
+        ada = f"'{sys.executable}' -m adaboost_ref"
+        return subprocess.run(
+            line.format(ada), shell=True, cwd=ROOT, capture_output=True, text=True
+        )
+
+    assert shell("{} train - <&-").stderr.startswith("error: standard input is closed")
+    assert shell(f"{{}} train '{PLANTS}' >&-").stderr.startswith("error: standard output is closed")
+    hang_up = "trap '' HUP; {} check --only fit/perfect -- sh -c 'kill -HUP $PPID; sleep 0.2'"
+    assert "1 got no reply" in shell(hang_up).stdout
+    script = (
+        "import os, signal, sys; from adaboost_ref.cli import main; "
+        "signal.signal(signal.SIGTERM, signal.SIG_DFL); "
+        "os.fsync = lambda _: signal.raise_signal(signal.SIGTERM); main(sys.argv[1:])"
+    )
+    argv = [sys.executable, "-c", script, "train", PLANTS, "--out", tmp_path / "m"]
+    assert (subprocess.run(argv, cwd=ROOT).returncode, list(tmp_path.iterdir())) == (143, [])
 
 
 def started(*arguments):

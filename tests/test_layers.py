@@ -89,7 +89,9 @@ def test_the_one_file_copied_alone_gives_table_7_1(tmp_path):
         ([[0], [1]], [-1, 1, 1], "one label for each row"),
         ([], [], "some -1"),
         ([[0], [1, 2]], [-1, 1], "row 1 has 2 values"),
-        ([[0], [math.nan]], [-1, 1], "row 1 holds NaN"),
+        ([[0], [math.nan]], [-1, 1], r"row 1 is \[nan\]"),
+        ([[0], ["1"]], [-1, 1], "row 1 .* finite numbers"),
+        ([0, 1], [-1, 1], "row 0 is 0"),
         ([[], []], [-1, 1], "no threshold"),
         (*XOR, "no stump beats chance"),
     ],
@@ -97,6 +99,11 @@ def test_the_one_file_copied_alone_gives_table_7_1(tmp_path):
 def test_the_one_file_refuses_what_it_cannot_use(X, y, message):
     with pytest.raises(ValueError, match=message):
         adaboost.train(X, y)
+
+
+def test_the_one_file_refuses_a_row_of_another_width():
+    with pytest.raises(ValueError, match="every row needs 1"):
+        adaboost.train(*TEN).predict([[7, 1]])
 
 
 @pytest.fixture(scope="module")

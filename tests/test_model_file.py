@@ -104,7 +104,7 @@ GOOD = (FIXTURES / "v1-trees.json").read_text()
         ("\x80\x04pickle", "not JSON"),
         ('{"weights": []}', "not an adaboost_ref model"),
         ("[" * 200_000, "nested too deeply|not JSON"),
-        (GOOD.replace('"version": 1', '"version": 2'), "newer format version 2"),
+        (GOOD.replace('"version": 1', '"version": 3'), "newer format version 3"),
         (GOOD.replace('"low": 1', '"low": 0'), 'damaged: "low" is 0'),
         (GOOD.replace("2.5", "NaN"), "not JSON"),
     ],

@@ -9,14 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adaboost_ref import InputError
-from adaboost_ref.tables import columns, sheet
+from adaboost_ref.tables import columns, reader, sheet
 from adaboost_ref.tables.cells import to_number
 
 from .support import EXAMPLES, real_table
 
 CLEAN = (EXAMPLES / "plants.csv").read_text()
 HEADER, BODY = CLEAN.split("\n", 1)
-FULL = CLEAN.replace(",,", ",?,")
 
 
 @pytest.fixture
@@ -35,7 +34,7 @@ def test_the_clean_table(train):
     assert run["rounds"][0]["stump"] == {"feature": 3, "threshold": 100, "polarity": -1}
     assert run["rounds"][0]["error"] == 2 / 12
     assert "Read 12 rows" in notes
-    assert "Features: 1 numeric, 2 text. Filled 2 missing cells." in notes
+    assert "Features: 1 numeric, 2 text. Filled 1 missing cell." in notes
 
 
 VARIANTS = {
@@ -44,8 +43,8 @@ VARIANTS = {
     "bars": CLEAN.replace(",", "|"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "quoted decimal commas": re.sub(r"(\d+)\.(\d+)", r'"\1,\2"', CLEAN),
-    "aligned": re.sub(r"([^,\n]+),", lambda cell: cell[1].ljust(13), FULL),
-    "single spaces": FULL.replace("Water (ml)", "Water").replace(",", " "),
+    "aligned": re.sub(r"([^,\n]+),", lambda cell: cell[1].ljust(13), CLEAN),
+    "single spaces": CLEAN.replace("Water (ml)", "Water").replace(",", " "),
     "no header": BODY,
     "numpy's header": "# " + CLEAN,
     "R's row numbers": HEADER + "".join(f"\n{i},{x}" for i, x in enumerate(BODY.splitlines(), 1)),
@@ -59,7 +58,7 @@ VARIANTS = {
     "unicode forms": CLEAN.replace("sun,80", "\uff53\uff55\uff4e,80"),
     "quotes": re.sub(r"([^,\n]+)", r' "\1" ', CLEAN),
     "trailing separators": HEADER + "\n" + BODY.replace("\n", ",\n"),
-    "other missing marks": CLEAN.replace("?", "NA").replace(",,", ",n/a,"),
+    "other missing marks": CLEAN.replace("?", "n/a"),
     "number spellings": CLEAN.replace("250", "2.5E2").replace("300", "+300.00"),
     "row numbers": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
 }
@@ -87,7 +86,7 @@ def numbered(label):
         (CLEAN.replace("300", "3oo"), [], r"line 6, column 1 \(Water \(ml\)\): '3oo' is not a num"),
         (CLEAN.replace("300", "1_000"), [], "line 6, column 1"),
         (CLEAN.replace("300", "inf"), [], "line 6, column 1"),
-        (BODY.replace("250", "25o"), [], "line 1, column 1"),
+        (BODY.replace("250", "25o"), [], "line 1 may be a header, or a row with a slip"),
         (CLEAN.replace("300,", ""), [], "line 6, column 3: the row has 3 cells"),
         (CLEAN.replace("300,", "300,5,"), [], "line 6, column 4: the row has 5 cells"),
         (BODY.replace("250,", ""), [], "line 1, column 3"),
@@ -95,7 +94,25 @@ def numbered(label):
         (CLEAN.replace("sun,300", '"sun,300'), [], "line 6.*quotes"),
         (CLEAN.replace("clay,wilts", "clay,"), [], "line 10, column 3.*missing label"),
         ("x;y\n1,500;a\n2,250;b\n", [], "line 2.*--decimal"),
-        ("x;y\n1,5;a\n2,25;b\n1.500;b\n", [], "line 4.*--decimal"),
+        ("price;y\n450;a\n950;a\n1.200;b\n12.000;b\n", [], "line 4.*--decimal"),
+        ("price,y\n450,a\n950,a\n1.200,b\n12.000,b\n", [], "line 4.*--decimal"),
+        ("x;y\n1,5;a\n2.25;b\n3,5;b\n", [], "line 3.*another decimal mark"),
+        ("x,y\n10%,a\n20%,b\n10%,a\n", [], "line 2.*unit sign"),
+        ("x,y\n$10,a\n-$20,b\n", [], "line 2.*unit sign"),
+        ("k,a,b\np,3,30\nq,5,50\np,70,700\nTotal,78,780\n", ["--label", 0], "line 5 is the total"),
+        ("k,a,b\np,3,30\nq,5,50\np,9,1\nq,1,1\nSumme,18,82\n", ["--label", 0], "line 6 is the"),
+        (
+            "color,size,fruit\n" + "red,big,fruit\ngreen,small,vegetable\n" * 4,
+            [],
+            "may be a header",
+        ),
+        ("2019,2021\n1.5,2\n3,4\n5,1\n2,7\n", ["--method", "regression"], "may be a header"),
+        ("1 BHK,no\n2 BHK,no\n3 BHK,yes\n", [], "--separator comma or --separator space"),
+        ("a;b;y\n" + "p;q;1,5\nr;2,5\n" * 4, [], "line 3, column 2: the row has 2 cells"),
+        ('a,b,y\n1 BHK,p,no\n2 BHK,"q,no\n3 BHK,q,yes\n', [], "line 3.*quotes"),
+        ("x,y\n1,a\n2,NA\n", [], "missing label.*--categories y"),
+        ("+1 1:1 2:1\n-1 1:2 2:x\n-1 1:3\n", [], "line 2: '2:x' is not a new index:value"),
+        ("@relation r\n@attribute a real\n@attribute y {p,q}\n@data\n{0 1}\n", [], "sparse ARFF"),
         ("2019,2020,kind\n" + "1,2,a\n3,4,b\n" * 9, [], "may be a header"),
         (numbered(lambda i: i / 7), [], "200 different values; pass --method regression"),
         (numbered(lambda i: "l" if i == 9 else i % 2), [], "line 10, column 1: 'l'"),
@@ -133,6 +150,8 @@ def test_the_remedies_work(train):
     assert first_threshold("x;y\n1,500;a\n2,250;b\n", "--decimal", ",") == 1.875
     assert first_threshold("x;y\n1,500;a\n2,250;b\n", "--decimal", ".") == 1875
     assert first_threshold("x;y\n1,500;a\n2,250.5;b\n") == 1875.25
+    assert first_threshold("x;y\n1,5;a\n2,5;a\n1.500;b\n") == 751.25
+    assert first_threshold("x,y\n1.250,a\n2.750,b\n") == 2
     assert first_threshold("2019,kind\n" + "1,a\n3,b\n" * 9, "--header", "yes") == 2
     assert first_threshold("2,a\n4,a\n5more,b\n", "--categories", 0) == 0.5
 
@@ -147,6 +166,65 @@ def test_the_remedies_work(train):
 )
 def test_a_first_row_unlike_the_others_is_kept(train, text, options):
     assert "Label: kind (2 classes: 'fruit' in 1, 'veg' in 2)" in train(text, *options)[2]
+
+
+@pytest.mark.parametrize(
+    "text, features, classes",
+    [
+        (
+            "size,city,y\n1 BHK,Pune,no\n2 BHK,Pune,yes\n",
+            ["size = 2 BHK", "city = Pune"],
+            ["no", "yes"],
+        ),
+        ("length,links,spam\n0,0,ham\n9,4,spam\n", ["length", "links"], ["ham", "spam"]),
+        (
+            '# of rooms,k,y\n1,"5"" , round",a\n2,"5"" , round" ,b\n',
+            ["# of rooms", 'k = 5" , round'],
+            ["a", "b"],
+        ),
+        ("r,y\nNA,a\nEU,b\nEU,b\nAS,b\n", ["r = NA", "r = AS", "r = EU"], ["a", "b"]),
+        ("r,y\nNA,a\nEU,b\n?,b\n,b\n", ["r is missing", "r = EU", "r = NA"], ["a", "b"]),
+        (f"x,note,y\n1,{'w' * 200_000},a\n2,z,b\n", ["x", "note = z"], ["a", "b"]),
+        ("# made today\n# x y\n1 0\n2 1\n", ["x"], [0, 1]),
+        ("+1 1:1 2:1\n-1 1:2 2:1\n", ["feature 1", "feature 2"], [-1, 1]),
+        ("0 2:.5 # why\n1\n1 0:1e3\n", ["feature 0", "feature 1", "feature 2"], [0, 1]),
+        (
+            "% About\n@RELATION r\n@attribute 'a b' real\n@attribute n{1,\n2}\n"
+            "@attribute y {'it\\'s',q}\n@data\n% a row\n1, 1,'it\\'s'\n?,2,q % odd\n",
+            ["a b", "n = 2"],
+            ["it's", "q"],
+        ),
+    ],
+    ids=range(10),
+)
+def test_what_a_table_is_taken_to_hold(train, text, features, classes):
+    run = json.loads(train(text)[1])
+    assert (run["features"], run["classes"], run["training_error"]) == (features, classes, 0)
+
+
+def test_the_separator_is_not_the_one_that_gives_more_numbers(train):
+    text = "city;size;price\nKiel;big;410,50\nUlm;small;170,90\n"
+    nodes = json.loads(train(text, "--method", "regression")[1])["rounds"][0]["nodes"]
+    assert [node["value"] for node in nodes[1:]] == [410.5, 170.9]
+
+
+def test_labels_are_kept_as_written_on_request_and_merged_only_aloud(train):
+    words = ["007", "1.1", "1.10", "A", "a", "NA"]
+    text = "x,y\n" + "".join(f"{i},{word}\n" for i, word in enumerate(words))
+    assert json.loads(train(text, "--categories", "y")[1])["classes"] == words
+    assert "Merged labels such as 'a' and 'A'" in train("x,y\n1,a\n2,A\n3,b\n")[2]
+
+
+def test_a_last_column_that_looks_like_a_feature_gets_a_hint(train):
+    text = "".join(f"{'PQ'[i % 2]},{i},{i // 4}\n" for i in range(64))
+    assert "pass --label" in train(text)[2]
+    assert "pass --label" not in train(text, "--label", 2)[2]
+
+
+@pytest.mark.parametrize("name", ["t.xlsx", "t.csv.GZ"])
+def test_a_workbook_or_an_archive(cli, tmp_path, name):
+    (tmp_path / name).write_bytes(b"PK\x03\x04\x8b")
+    assert cli("train", tmp_path / name)[2].endswith("save it as CSV\n")
 
 
 def test_dates_and_names_are_left_out_aloud(train):
@@ -179,6 +257,8 @@ def test_a_table_past_the_limit_is_refused(train, monkeypatch):
         ("titanic.csv", ["--label", "survived"], 891),
         ("winequality-red.csv", [], 1599),
         ("winequality-red.csv", ["--method", "regression"], 1599),
+        ("breast_cancer.train", [], 180),
+        ("led.train", [], 2087),
         ("adult-test.csv", ["--strip-labels", "."], 16281),
     ],
 )
@@ -202,13 +282,13 @@ def test_damage_gives_rows_that_match_their_lines_or_an_input_error(edits):
     for place, insert, cut in edits:
         text = text[:place] + insert + text[place + cut :]
     with suppress(InputError):
-        found = sheet.read_sheet(text, "damaged")
+        found = reader.read_sheet(text, "damaged")
         layout, _ = columns.learn_layout(found, len(found.columns) - 1, (), ())
         X, _ = columns.read_features(found, layout)
-        assert [len(row) for row in X] == [len(layout.features)] * len(found.lines)
+        assert list(map(len, X.columns)) == [len(found.lines)] * len(layout.features)
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False))
 def test_numbers_are_read_exactly(value):
-    assert to_number(repr(value), sure=True) == value
-    assert to_number(repr(value).replace(".", ","), ",", sure=True) == value
+    assert to_number(repr(value)) == value
+    assert to_number(repr(value).replace(".", ","), ",") == value

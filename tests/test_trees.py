@@ -22,7 +22,7 @@ from adaboost_ref.trees import (
 
 from . import oracle
 from .strategies import RULES, per_row, tables, trainable
-from .support import REGRESSION, XOR, close, column, rule_json, signed
+from .support import REGRESSION, XOR, close, column, real_table, rule_json, signed
 
 CRITERIA = ["gini", "entropy", "error"]
 rules = st.one_of(*RULES.values())
@@ -158,6 +158,31 @@ def test_splits_do_not_depend_on_the_targets_scale_or_offset(scale, offset, shri
 
     X, y = large_table(1, 5)
     assert splits([offset + scale * target for target in y]) == splits(y)
+
+
+def test_a_small_shrinkage_starts_from_the_mean():
+    assert train_regression(column(0, 1), [10, 20], 1, shrinkage=0.1).predict(
+        column(0, 1)
+    ) == close([14.5, 15.5])
+
+
+def test_a_small_shrinkage_on_red_wine():
+    lines = real_table("winequality-red.csv").read_text().splitlines()[1:]
+    rows = [list(map(float, line.split(";"))) for line in lines]
+    run = boost_regression([row[:-1] for row in rows], [row[-1] for row in rows], 100, 1, 0.01)
+    assert round(list(run)[-1].training_error, 2) == 0.72
+
+
+def test_regression_loses_neither_light_rows_nor_small_targets():
+    heavy = train_regression(column(*range(6)), [0, 0, 0, 0, 1, 1], 1, weights=[1e16] + [1] * 5)
+    assert heavy.trees[0].nodes[0].threshold == 3.5
+    mixed = train_regression(column(*range(5)), [1, 2, 1e17, 1e17, 1e17], 1, 2)
+    assert mixed.predict(column(0, 1)) == [1, 2]
+
+
+def test_a_gain_is_the_impurity_removed():
+    assert train_regression(column(0, 1), [0, 10], 1).trees[0].nodes[0].gain == 25
+    assert train_trees(column(0, 1), [0, 1], 1).trees[0].nodes[0].gain == 0.5
 
 
 def test_regression_stages_and_importances():

@@ -8,7 +8,10 @@ in the final vote, and moves weight to the rows that it got wrong.
 >>> train(X, y).predict(X)
 [-1, 1, -1]
 
-"Spec: Name" points to that section of adaboost_ref's specification.
+The heart of it is `boost`; on a first reading, skip GridStep and LearningRateStep. They follow two
+well-known programs: Harrington's listing (Machine Learning in Action, chapter 7) and the listing
+for Li Hang's chapter 8 (Statistical Learning Methods). "Spec: Name" points to that section of
+adaboost_ref's specification.
 """
 
 from __future__ import annotations
@@ -99,7 +102,7 @@ class GridStep:
 class LearningRateStep:
     """The listing for Li Hang's chapter 8: a walk in fixed steps. Spec: Learning-rate step.
 
-    That listing calls the length of a step its learning rate. It skips a step onto a value.
+    It calls the length of a step the learning rate, and leaves out a threshold that equals a value.
 
     >>> LearningRateStep(learning_rate=0.5).candidates([0.0, 1.0, 2.0])
     [0.5, 1.5]
@@ -120,7 +123,7 @@ class LearningRateStep:
         return int((high - low + self.learning_rate) // self.learning_rate)
 
 
-# The search: try every stump, and keep the best.
+# The search: try every stump on every row. With midpoints, twice the rows take four times as long.
 
 
 def weighted_error(weights: Floats, mistakes: Sequence[bool]) -> float:
@@ -147,7 +150,7 @@ def best_stump(
             for polarity in (+1, -1):
                 stumps.append(Stump(feature, threshold, polarity))
     if not stumps:
-        raise ValueError(f"{thresholds} finds no threshold; pass a smaller step")
+        raise ValueError(f"{thresholds} finds no threshold in any feature")
     errors = [weighted_error(weights, stump.mistakes(X, y)) for stump in stumps]
     return stumps[first_least(errors)]
 
@@ -166,11 +169,12 @@ def first_least(errors: Floats) -> int:
 def literal_search(
     X: Rows, y: Sequence[int], weights: Floats, thresholds: Thresholds
 ) -> tuple[Stump, Sequence[bool]]:
-    """What the loop asks of a weak learner: its best classifier, and that one's mistakes."""
+    """What the loop asks in each round: the best stump, and the rows that it gets wrong."""
     stump = best_stump(X, y, weights, thresholds)
     return stump, stump.mistakes(X, y)
 
 
+# The type of that function. The loop can be given another, such as a faster one.
 Search = Callable[[Rows, Sequence[int], Floats, Thresholds], tuple[Stump, Sequence[bool]]]
 
 
@@ -201,7 +205,10 @@ def reweight(weights: Floats, mistakes: Sequence[bool], alpha: float, z: float) 
 
 
 def add_vote(margins: Floats, mistakes: Sequence[bool], alpha: float) -> Floats:
-    """A row's margin is label * score, so it is above zero when the whole vote is right."""
+    """A row's margin is the alphas of the stumps that got it right, less those of the others.
+
+    So it is above zero when the vote of all the stumps so far is right.
+    """
     return tuple([m - alpha if wrong else m + alpha for m, wrong in zip(margins, mistakes)])
 
 
@@ -219,11 +226,11 @@ class Round:
     weights: Floats
     margins: Floats
     starting_weights: Floats  # as they were before round 1
-    stop_reason: str  # empty if the loop goes on
+    stop_reason: str  # empty if the loop goes on to look for another stump
 
     @property
     def training_error(self) -> float:
-        """How much of the table the whole vote gets wrong, or leaves tied. Spec: Training error."""
+        """The starting weight of the rows that are voted wrong, or tied. Spec: Training error."""
         not_right = [margin <= TOLERANCE for margin in self.margins]
         return weighted_error(self.starting_weights, not_right)
 
@@ -238,7 +245,10 @@ def boost(
     stop_early: bool = True,
     search: Search = literal_search,
 ) -> Iterator[Round]:
-    """AdaBoost itself, one Round at a time. The weights must sum to 1. Spec: The loop."""
+    """AdaBoost itself, one Round at a time. Spec: The loop.
+
+    The weights must sum to 1. Nothing is checked here: `train`, below, does that.
+    """
     weights = starting_weights
     margins: Floats = [0.0] * len(y)
     for number in range(1, rounds + 1):
@@ -283,6 +293,7 @@ class Ensemble:
 
     stumps: Sequence[Stump]
     alphas: Floats
+    n_features: int | None = None  # the length of a row, if it is known
 
     def score(self, row: Floats) -> float:
         """The sum of alpha * vote. Spec: Prediction."""
@@ -290,30 +301,37 @@ class Ensemble:
 
     def predict(self, rows: Rows) -> list[int]:
         """The sign of each row's score. A tied vote gives -1. Spec: Score of zero."""
-        check_rows(rows)
+        check_rows(rows, self.n_features)
         return [+1 if self.score(row) > TOLERANCE else -1 for row in rows]
 
 
 def train(
     X: Rows, y: Sequence[int], rounds: int = 50, thresholds: Thresholds = Midpoints()
 ) -> Ensemble:
-    """Start with equal weights, boost, and keep each round's stump and alpha."""
+    """Boost from equal weights, until no training row is wrong or the rounds run out."""
     check_rows(X)
     if len(y) != len(X) or set(y) != {-1, +1}:
         raise ValueError("y must have one label for each row of X: some -1, and the others +1")
+    if rounds < 1:
+        raise ValueError("rounds must be 1 or more")
     equal_weights = [1 / len(y)] * len(y)
     stumps, alphas = [], []
     for step in boost(X, y, equal_weights, rounds, thresholds):
         stumps.append(step.stump)
         alphas.append(step.alpha)
     if not stumps:
-        raise ValueError("no stump beats chance, or rounds is below 1")
-    return Ensemble(stumps, alphas)
+        raise ValueError("no stump beats chance, so there is nothing to boost")
+    return Ensemble(stumps, alphas, n_features=len(X[0]))
 
 
-def check_rows(rows: Rows) -> None:
+def check_rows(rows: Rows, n_features: int | None = None) -> None:
     for i, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise ValueError(f"row {i} has {len(row)} values, but row 0 has {len(rows[0])}")
-        if not all(isfinite(value) for value in row):
-            raise ValueError(f"row {i} holds NaN or infinity")
+        try:
+            is_numbers = all(isfinite(value) for value in row)
+        except TypeError:
+            is_numbers = False
+        if not is_numbers:
+            raise ValueError(f"row {i} is {row!r}; it must be a list of finite numbers")
+        needed = n_features or len(rows[0])
+        if len(row) != needed:
+            raise ValueError(f"row {i} has {len(row)} values; every row needs {needed}")

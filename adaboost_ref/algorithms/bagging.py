@@ -55,7 +55,7 @@ def seeded_draws(n_rows: int, size: int, seed: int) -> Iterator[list[int]]:
 
 
 def splitmix64(state: int) -> Iterator[int]:
-    """Random numbers that any language can repeat in five lines, unlike those of `random`."""
+    """A standard source of random numbers, which any language can repeat. Skip the details."""
     while True:
         state = (state + 0x9E3779B97F4A7C15) % 2**64
         z = (state ^ (state >> 30)) * 0xBF58476D1CE4E5B9 % 2**64

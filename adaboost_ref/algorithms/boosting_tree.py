@@ -1,6 +1,7 @@
 """The boosting tree, for regression: fit a tree to the residuals, subtract it. Spec: Regression.
 
-A residual is what the trees so far leave unexplained of a row's target.
+A residual is what the trees so far leave unexplained of a row's target. The model starts at the
+mean of y. That is folded into the first tree's leaves, so a prediction is just a sum of trees.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ class Round:
     @property
     def training_error(self) -> float:
         """The root of the weighted mean of the squared residuals."""
+        # hypot is the root of the sum of the squares, and cannot overflow.
         return hypot(*[sqrt(w) * residual for w, residual in zip(self.weights, self.residuals)])
 
 
@@ -38,7 +40,7 @@ def boost(
     residuals = y
     start = fsum([weight * target for weight, target in zip(weights, y)])  # the mean of y
     for _ in range(rounds):
-        leaf_rule = partial(shrunk_mean, shrinkage=shrinkage, start=start)
+        leaf_rule = partial(shrunk_mean, shrinkage=shrinkage, start=start)  # now it takes a tally
         tree, outputs = learner.fit(X, residuals, weights, squared_error, leaf_rule)
         residuals = tuple([residual - output for residual, output in zip(residuals, outputs)])
         start = 0.0  # only the first tree carries the mean of y

@@ -22,7 +22,7 @@ class Round(adaboost.Round):
 
 
 def tree_weight(error: float, shrinkage: float, n_classes: int) -> float:
-    """Alpha. With two classes the second term is 0, and this is AdaBoost's."""
+    """Alpha. The second term keeps it above 0 for any tree that beats a guess among the classes."""
     return adaboost.stump_weight(error, shrinkage) + shrinkage * 0.5 * log(n_classes - 1)
 
 
@@ -52,6 +52,7 @@ def boost(
         z = normalizer(error, alpha)
         weights = reweight(weights, mistakes, alpha, z)
 
+        # A margin is now how far a row's own class leads the best of the others.
         own = [score if wrong else score + alpha for score, wrong in zip(own, mistakes)]
         for i in compress(range(len(y)), mistakes):
             score = others[i].get(votes[i], 0.0) + alpha
@@ -80,7 +81,7 @@ def class_scores(
 
 
 def levelled(scores: Floats) -> list[float]:
-    """The scores, with any that tie for first place but for rounding noise made equal."""
+    """Raise any score that is within TOLERANCE of the greatest to equal it."""
     greatest = max(scores)
     return [greatest if greatest - score <= TOLERANCE else score for score in scores]
 

@@ -1,7 +1,7 @@
 """Decision trees, and the one way in which they grow: take the best split, then split each side.
 
 Each row has a weight and a target, which is a number or the index of a class. The caller says how
-to measure the impurity of some targets, and what a leaf makes of them.
+to measure impurity, which is how mixed some rows' targets are, and what a leaf makes of them.
 """
 
 from __future__ import annotations
@@ -10,7 +10,6 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 from math import fsum, log
 from typing import NamedTuple
 
@@ -81,7 +80,8 @@ def mean(tally: Tally) -> float:
     return fsum([target * (weight / whole) for target, weight in tally.items()])
 
 
-# Impurities. Each is 0 when all the rows have one target. Spec: Splits.
+# Impurities. Each is 0 when all the rows have one target. Each is the textbook's formula times the
+# rows' weight, so that the two sides of a split can simply be added. Spec: Splits.
 
 
 def gini(tally: Tally) -> float:
@@ -210,7 +210,7 @@ class Learner:
         self, X: Rows, targets: Floats, weights: Floats, impurity: Impurity, leaf_rule: LeafRule
     ) -> tuple[Tree, list[float]]:
         """A tree grown from the rows that have weight, and its vote on every row."""
-        weighted_rows = list(compress(range(len(X)), weights))
+        weighted_rows = [i for i, weight in enumerate(weights) if weight > 0]
         root = Group(Problem(X, targets, weights, impurity, self.thresholds), weighted_rows)
         nodes: list[Split | Leaf] = []
         votes = [0.0] * len(X)
@@ -224,8 +224,8 @@ class Learner:
                 for i in group.rows:
                     votes[i] = value
             else:
-                low = len(nodes) + 1 + len(waiting)  # after this node, and those that wait
-                nodes.append(Split(cut.feature, cut.threshold, low, low + 1, cut.gain()))
+                place = len(nodes) + 1 + len(waiting)  # of the low side: after all that wait
+                nodes.append(Split(cut.feature, cut.threshold, place, place + 1, cut.gain()))
                 waiting += [(cut.low, depth + 1), (cut.high, depth + 1)]
         tree = Tree(tuple(nodes))
         if len(weighted_rows) < len(X):  # the other rows were in no group

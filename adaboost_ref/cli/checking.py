@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import shlex
-import signal
+import subprocess
 import sys
 from argparse import Namespace
 from typing import Any
@@ -38,8 +38,6 @@ def check(args: Namespace) -> int:
     conventions = Conventions(**given(args, *CHOICES))
     checker = Checker(vectors, conventions, args.strict, known)
     if args.driver:
-        for name in {"SIGTERM", "SIGHUP"} & set(vars(signal)):  # exit by way of the clean-up
-            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
         output, problem = run_driver(args.driver, requests, args.timeout)
         source = ["--", *args.driver]
     else:
@@ -47,7 +45,8 @@ def check(args: Namespace) -> int:
     replies, garbled = checker.read(output)
     python = os.path.basename(sys.executable or "python")
     strict = ["--strict"] if args.strict else []
-    options = shlex.join([*conventions.options(), *strict, *source])
+    quoted = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    options = quoted([*conventions.options(), *strict, *source])
     rerun = f"{python} -m {__name__.rsplit('.', 2)[0]} check --only {{id}} {options}"
     if problem:
         garbled.append(problem)

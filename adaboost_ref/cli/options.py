@@ -24,7 +24,7 @@ def parser() -> ArgumentParser:
 
     sub = command("train", "training", "Train on a table, and show each round.")
     add = sub.add_argument
-    add("data", help="a delimited table, or - for standard input")
+    add("data", help="delimited text, LIBSVM or ARFF, or - for standard input")
     add("--test", metavar="DATA", help="a second table, to measure the error on")
     add("--out", metavar="MODEL", help="save the model as JSON")
     add("--plot", metavar="FILE.svg", help="draw the run")
@@ -43,11 +43,13 @@ def parser() -> ArgumentParser:
     sub = command("predict", "using", "Print a saved model's predictions as CSV.")
     sub.add_argument("model")
     sub.add_argument("data", help="a table, with or without its label column")
+    sub.add_argument("--empty-rows", choices=("skip", "keep"), help="keep: as missing values")
     _table(sub, columns=False)
 
     sub = command("export", "using", "Print a saved model as source code.")
     sub.add_argument("model")
     sub.add_argument("--to", required=True, choices=("python", "c", "javascript"))
+    sub.add_argument("--out", metavar="FILE", help="write it there instead")
 
     sub = command("check", "checking", "Run the test vectors against another implementation.")
     add = sub.add_argument
@@ -91,12 +93,11 @@ def _algorithm(sub: ArgumentParser) -> Any:
 
 
 def _table(sub: ArgumentParser, columns: bool) -> None:
-    add = sub.add_argument_group(
-        "the table" + "; a COLUMN is a name, or a number from 0" * columns
-    ).add_argument
+    title = "the table; a COLUMN is a name, or a number from 0" if columns else "the table"
+    add = sub.add_argument_group(title).add_argument
     if columns:
         many: Any = {"action": "append", "default": [], "metavar": "COLUMN"}
-        add("--label", default="-1", metavar="COLUMN", help="what to predict (default: the last)")
+        add("--label", metavar="COLUMN", help="what to predict (default: the last)")
         add("--ignore", **many, help="leave it out; repeat for more")
         add("--categories", **many, help="read it as text, whatever it holds")
         add("--strip-labels", default="", metavar="CHARS", help="cut these from the end of labels")

@@ -1,11 +1,15 @@
-"""Text for a terminal."""
+"""Text for a terminal, and files to be written."""
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from ..library.files import check_writable
+from ..library.inputs import InputError
 
 
 def printable(text: str) -> str:
@@ -36,3 +40,16 @@ def progress(rounds: int) -> Iterator[Callable[[], None]]:
     finally:
         if line:
             print("\r" + " " * len(line), end="\r", file=sys.stderr, flush=True)
+
+
+def check_outputs(outputs: Sequence[str | None], inputs: Sequence[str | None]) -> None:
+    """Before any work, so that neither a file nor the time is lost."""
+    targets = [os.path.realpath(path) for path in outputs if path is not None]
+    if len(set(targets)) < len(targets):
+        raise InputError("two outputs name the same file")
+    for target in targets:
+        for source in filter(None, inputs):
+            with suppress(OSError):
+                if os.path.samestat(os.stat(0 if source == "-" else source), os.stat(target)):
+                    raise InputError(f"{target} is an input; choose another name for the output")
+        check_writable(target)

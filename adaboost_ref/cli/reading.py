@@ -5,65 +5,76 @@ from __future__ import annotations
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..library.files import read_text
+from ..library.frames import Columns
 from ..library.inputs import InputError, brief
 from ..tables import columns, labels
-from ..tables.cells import key
-from ..tables.header import Hints
+from ..tables.cells import is_missing
 from ..tables.layout import Layout
-from ..tables.sheet import Sheet, read_sheet
+from ..tables.reader import Hints, open_sheet
 
 
 class Table(NamedTuple):
-    X: list[list[float]]
+    X: Columns
     y: Sequence[Any]  # indices into the classes; for regression, which has none, numbers
     classes: Sequence[Any]
     layout: Layout
     notes: list[str]
 
 
-def open_sheet(path: str, args: Namespace, layout: Layout | None = None) -> Sheet:
-    text = read_text(path, args.encoding)
-    hints = Hints(args.separator, args.header, args.decimal, args.skip)
-    if layout:
-        names = [key(field.name) for field in layout.fields] if layout.named else []
-        words = {key(word) for field in layout.fields for word in field.categories}
-        hints = replace(hints, names=names, words=words)
-        if names and names == [key(line) for line in text.lstrip()[:1000].splitlines()[:1]]:
-            hints = replace(hints, separator="none")  # one column, whose cells may hold commas
-    return read_sheet(text, "standard input" if path == "-" else path, hints)
+def hints_of(args: Namespace, empty_rows: str | None = "skip") -> Hints:
+    return Hints(args.separator, args.header, args.decimal, args.skip, args.encoding, empty_rows)
 
 
 def training_table(args: Namespace, regression: bool = False) -> Table:
-    sheet = open_sheet(args.data, args)
-    label = sheet.find(args.label)
-    ignore, categories = (set(map(sheet.find, names)) for names in (args.ignore, args.categories))
-    if label in ignore:
-        raise InputError(
-            f"{sheet.title(label)} is both ignored and the label; pass another --label"
-        )
-    layout, features = columns.learn_layout(sheet, label, ignore, categories)
-    sheet, _ = labels.strip_labels(sheet, layout, args.strip_labels)
-    classes = [] if regression else labels.learn_classes(sheet, label, label in categories)
-    y = labels.read_labels(sheet, label, classes) if classes else labels.read_targets(sheet, label)
+    sheet = open_sheet(args.data, hints_of(args))
+    j = sheet.find(args.label or "-1")
+    ignore = set(map(sheet.find, args.ignore))
+    categories = set(map(sheet.find, args.categories))
+    if j in ignore:
+        raise InputError(f"{sheet.title(j)} is both ignored and the label; pass another --label")
+    columns.refuse_totals(sheet)
+    layout, features = columns.learn_layout(sheet, j, ignore, categories)
+    as_written = not regression and (j in categories or j in sheet.nominal)
+    sheet = labels.strip_labels(sheet, j, args.strip_labels, as_written)
+    about = f"Label: {layout.label.name}"
+    y: Sequence[Any]
+    if regression:
+        classes, y = [], labels.read_targets(sheet, j)
+        about += "."
+    else:
+        classes = labels.learn_classes(sheet, j, as_written)
+        y = labels.read_labels(sheet, j, classes)
+        about += f" ({_class_sizes(classes, y)}).{labels.merged_spellings(sheet, j, y)}"
+    if args.label is None and _may_be_a_feature(classes, layout):
+        about += " That is only the last column; if the label is another, pass --label."
     X, filled = columns.read_features(sheet, layout)
+    return Table(X, y, classes, layout, [sheet.summary(), f"{about} {features}{filled}"])
+
+
+def _class_sizes(classes: Sequence[Any], y: Sequence[int]) -> str:
     counts = Counter(y)
     sizes = [f"{brief(name)} in {counts[k]}" for k, name in enumerate(classes[:10])]
-    about = f" ({len(classes)} classes: {', '.join(sizes)}{', ...' * (len(classes) > 10)})"
-    notes = [
-        sheet.summary,
-        f"Label: {layout.label.name}{about * bool(classes)}. {features}{filled}",
-    ]
-    return Table(X, y, classes, layout, notes)
+    if len(classes) > 10:
+        sizes.append("...")
+    return f"{len(classes)} classes: {', '.join(sizes)}"
+
+
+def _may_be_a_feature(classes: Sequence[Any], layout: Layout) -> bool:
+    """Many numbers in the last column, or several when the first column holds words."""
+    if len(classes) < 3 or isinstance(classes[0], str):
+        return False
+    return len(classes) > 10 or bool(layout.fields[0].categories)
 
 
 def test_table(args: Namespace, training: Table) -> Table:
-    sheet = open_sheet(args.test, args, training.layout)
-    sheet, j = labels.strip_labels(sheet, training.layout, args.strip_labels)
-    classes = training.classes
+    layout, classes = training.layout, training.classes
+    sheet = open_sheet(args.test, hints_of(args), layout)
+    columns.refuse_totals(sheet)
+    j = labels.label_column(sheet, layout)
+    as_written = any(isinstance(label, str) and is_missing(label) for label in classes)
+    sheet = labels.strip_labels(sheet, j, args.strip_labels, as_written)
     y = labels.read_labels(sheet, j, classes) if classes else labels.read_targets(sheet, j)
-    X, filled = columns.read_features(sheet, training.layout)
-    return training._replace(X=X, y=y, notes=[sheet.summary + filled])
+    X, filled = columns.read_features(sheet, layout)
+    return training._replace(X=X, y=y, notes=[sheet.summary() + filled])

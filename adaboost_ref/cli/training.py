@@ -6,7 +6,6 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
 from math import hypot, sqrt
@@ -25,7 +24,7 @@ from ..trees import (
     train_trees,
 )
 from .options import given, threshold_rule
-from .output import printable, progress
+from .output import check_outputs, printable, progress
 from .reading import Table, test_table, training_table
 from .rounds import Curves, as_json, as_text
 
@@ -42,7 +41,7 @@ UNUSED = {
 def train(args: Namespace) -> int:
     method = args.method or ("trees" if given(args, "depth", "criterion") else "stumps")
     options = _options(args, method)
-    _check_outputs(args)
+    check_outputs([args.out, args.plot], [args.data, args.test])
     table = training_table(args, method == "regression")
     test = test_table(args, table) if args.test else None
     if method == "stumps":
@@ -82,22 +81,6 @@ def _options(args: Namespace, method: str) -> dict[str, Any]:
     return options
 
 
-def _check_outputs(args: Namespace) -> None:
-    """Before training, so that neither a table nor the time is lost."""
-    outputs = [os.path.realpath(path) for path in (args.out, args.plot) if path is not None]
-    if len(set(outputs)) < len(outputs):
-        raise InputError("--out and --plot name the same file")
-    for output in outputs:
-        if os.path.isdir(output) or not os.path.isdir(os.path.dirname(output)):
-            raise InputError(f"cannot write {output}; name a file in a folder that exists")
-        for source in filter(None, (args.data, args.test)):
-            with suppress(OSError):
-                if os.path.samestat(os.stat(0 if source == "-" else source), os.stat(output)):
-                    raise InputError(
-                        f"{output} is an input table; choose another name for the output"
-                    )
-
-
 def _recorder(method: str, curves: Curves, weights: list[Any], show: Callable[[], None]) -> Any:
     def record(step: Any) -> None:
         for name in FIGURES[method]:
@@ -134,7 +117,9 @@ def _picture(source: str, model: Model, table: Table, curves: Curves, weights: l
         lines["bound"] = [min(1.0, bound) for bound in accumulate(curves["normalizer"], mul)]
     if "normalizer" in curves and len(table.X) <= pictures.MAX_ROWS:
         for before, tree, alpha in zip(weights, model.trees, model.alphas):
-            stages.append((before, [tree.vote(x) != k for x, k in zip(table.X, table.y)], alpha))
+            stages.append(
+                (before, [tree.vote(x) != k for x, k in zip(zip(*table.X.columns), table.y)], alpha)
+            )
     measure = "share of rows wrong" if table.classes else "root mean squared error"
     name = "standard input" if source == "-" else os.path.basename(source)
     return pictures.plot(f"{name}: {model.kind}", measure, lines, stages)

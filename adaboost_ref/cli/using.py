@@ -8,29 +8,37 @@ from argparse import Namespace
 from typing import Any
 
 from ..export import export as source_code
+from ..library.files import write_text
+from ..library.models import MOST_SCORES
 from ..model_file import load
 from ..tables.cells import to_number
 from ..tables.columns import read_features
 from ..tables.labels import explain_positions
-from ..tables.layout import numbered, unwrap
-from .output import printable
-from .reading import open_sheet
+from ..tables.layout import plain_layout, unwrap
+from ..tables.reader import open_sheet
+from .output import check_outputs, printable
+from .reading import hints_of
 
 
 def predict(args: Namespace) -> int:
     model, layout = unwrap(load(args.model))
-    layout = layout or numbered(model.width)
-    sheet = open_sheet(args.data, args, layout)
+    layout = layout or plain_layout(model)
+    sheet = open_sheet(args.data, hints_of(args, args.empty_rows), layout)
     X, filled = read_features(sheet, layout)
     matched = explain_positions(sheet, layout, model.classes)
-    print(printable(sheet.summary + matched + filled), file=sys.stderr)
-    header, rows = ["prediction"], [[_as_text(value)] for value in model.predict(X)]
-    if model.classes:
-        header += [f"P({label})" for label in model.classes]
-        rows = [row + chances for row, chances in zip(rows, model.probabilities(X))]
+    print(printable(sheet.summary() + matched + filled), file=sys.stderr)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    csv.writer(sys.stdout, lineterminator="\n").writerows([header, *rows])
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(["prediction", *(f"P({label})" for label in model.classes)])
+    labels = list(map(_as_text, model.classes))
+    for batch in X.batches(MOST_SCORES // max(50, len(labels))):
+        if labels:  # the first greatest probability is always the predicted class's
+            for row in model.probabilities(batch):
+                digits = {chance: repr(chance) for chance in set(row)}  # of many, most are equal
+                writer.writerow([labels[row.index(max(row))], *map(digits.__getitem__, row)])
+        else:
+            writer.writerows([number] for number in model.predict(batch))
     return 0
 
 
@@ -38,10 +46,16 @@ def _as_text(label: Any) -> Any:
     """A spreadsheet would run text such as =A1 as a formula. An apostrophe keeps it text."""
     if not isinstance(label, str):
         return label
-    risky = len(label) > 1 and label[0] in "=+-@\t\r" and to_number(label) is None
-    return "'" * risky + label.replace("\r", "\n")
+    if len(label) > 1 and label[0] in "=+-@\t\r" and to_number(label) is None:
+        label = "'" + label
+    return label.replace("\r", "\n")
 
 
 def export(args: Namespace) -> int:
-    sys.stdout.write(source_code(load(args.model), args.to))
+    check_outputs([args.out], [args.model])
+    source = source_code(load(args.model), args.to)
+    if args.out is None:
+        sys.stdout.write(source)
+    else:
+        write_text(args.out, source)
     return 0

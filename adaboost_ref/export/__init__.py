@@ -15,10 +15,11 @@ from unicodedata import normalize
 
 from ..algorithms.adaboost import TOLERANCE
 from ..algorithms.tree import Leaf, Split
+from ..library.frames import fold, key
 from ..library.inputs import InputError
 from ..library.models import Model
-from ..tables.cells import MISSING, fold, key
-from ..tables.layout import Layout, TableModel, numbered, unwrap
+from ..tables.cells import MISSING
+from ..tables.layout import Layout, TableModel, plain_layout, unwrap
 from .languages import LANGUAGES, Language
 
 Table = list[tuple[Any, str]]  # each row's value, and a comment on it
@@ -29,7 +30,7 @@ def export(model: Model | TableModel, language: str) -> str:
     if language not in LANGUAGES:
         raise InputError(f"language is {language!r}; pass one of {', '.join(LANGUAGES)}")
     model, table = unwrap(model)
-    kind, layout, target = model.kind, table or numbered(model.width), LANGUAGES[language]
+    kind, layout, target = model.kind, table or plain_layout(model), LANGUAGES[language]
     classes = model.plain_classes()
     categories = [
         (j, key(word), code)
@@ -47,7 +48,12 @@ def export(model: Model | TableModel, language: str) -> str:
         "FOLDS": _uncommented(_folds(layout)),
         **_flatten(model, layout, bool(classes)),
     }
-    facts = "all", "classifier" if classes else "regression", "text" if categories else "numeric"
+    facts = {
+        "all",
+        "classifier" if classes else "regression",
+        "text" if categories else "numeric",
+        "named" if layout.named else "unnamed",
+    }
     values = {
         "KIND": kind,
         "TYPE": "int" if classes else "double",
@@ -110,7 +116,9 @@ def _render(rows: Table, target: Language) -> str:
         return target.literal(value)
 
     def comment(text: str) -> str:  # only characters that mean nothing in any of the languages
-        return text and f"  {target.comment} " + re.sub(r"[^A-Za-z0-9 .,:=<>_+-]", "_", text)
+        if not text:
+            return ""
+        return f"  {target.comment} " + re.sub(r"[^A-Za-z0-9 .,:=<>_+-]", "_", text)
 
     lines = [f"    {literal(value)},{comment(text)}" for value, text in rows]
     return "\n".join(lines) or target.empty

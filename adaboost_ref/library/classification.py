@@ -92,7 +92,7 @@ def train_trees(
         return ensemble_of(data, watched(steps, watch))
     run = _tree_rounds(data, rounds, depth, criterion, thresholds, shrinkage, stop_early)
     trees, alphas, stop_reason = collect(watched(run, watch))
-    return TreeEnsemble(trees, alphas, data.classes, stop_reason, len(data.columns))
+    return TreeEnsemble(trees, alphas, data.classes, stop_reason, len(data.columns), data.names)
 
 
 def _tree_rounds(
@@ -137,7 +137,7 @@ def train_bagging(
     oob_error = bagging.out_of_bag_error(steps, data.labels)
     alphas = (1.0,) * len(trees)
     return BaggedTrees(
-        trees, alphas, data.classes, "rounds", len(data.columns), oob_error=oob_error
+        trees, alphas, data.classes, "rounds", len(data.columns), data.names, oob_error
     )
 
 

@@ -12,13 +12,13 @@ from typing import Any
 from ..algorithms.adaboost import Floats, GridStep, LearningRateStep, Midpoints, Rows, Thresholds
 from ..algorithms.tree import Learner
 from . import quick
+from .frames import features_of
 from .inputs import (
     MAX_CLASSES,
     InputError,
     as_list,
     brief,
     check_amounts,
-    check_columns,
     check_count,
     check_positive,
     check_weights,
@@ -39,6 +39,7 @@ class Dataset:
     labels: Sequence[int] = ()
     classes: Sequence[Any] = ()
     targets: Floats = ()
+    names: Sequence[str] = ()  # of the columns, if they have any
 
     @cached_property
     def X(self) -> Rows:
@@ -51,14 +52,15 @@ class Dataset:
 
 
 def regression_data(X: Any, y: Any, weights: Any) -> Dataset:
-    columns = check_columns(X)
-    targets = check_amounts("y", one_per_row("y", y, len(columns[0])))
-    return Dataset(columns, check_weights(weights, len(targets)), targets=targets)
+    features = features_of(X)
+    targets = check_amounts("y", one_per_row("y", y, len(features)))
+    shares = check_weights(weights, len(targets))
+    return Dataset(features.columns, shares, targets=targets, names=features.names)
 
 
 def classification_data(X: Any, y: Any, weights: Any, two_classes: bool = False) -> Dataset:
-    columns = check_columns(X)
-    labels = list(one_per_row("y", y, len(columns[0])))
+    features = features_of(X)
+    columns, labels = features.columns, check_labels(y, len(features))
     given = None if weights is None else as_list("weights", weights)
     shares = check_weights(given, len(labels))
     if given and 0 in given:
@@ -68,7 +70,7 @@ def classification_data(X: Any, y: Any, weights: Any, two_classes: bool = False)
         sources = [real if weight == 0 else i for i, weight in enumerate(given)]
         labels = [labels[i] for i in sources]
         columns = [array("d", [column[i] for i in sources]) for column in columns]
-    classes = _classes(labels)
+    classes = classes_in(labels)
     if len(classes) == 1:
         raise InputError(f"y has only one class, {brief(classes[0])}; add rows of another")
     counted = f"y has {len(classes)} classes, {brief(classes)}"
@@ -77,10 +79,20 @@ def classification_data(X: Any, y: Any, weights: Any, two_classes: bool = False)
     if len(classes) > MAX_CLASSES:
         raise InputError(f"{counted}; the limit is {MAX_CLASSES}")
     index = {label: k for k, label in enumerate(classes)}
-    return Dataset(columns, shares, tuple([index[label] for label in labels]), tuple(classes))
+    indices = tuple([index[label] for label in labels])
+    return Dataset(columns, shares, indices, tuple(classes), names=features.names)
 
 
-def _classes(labels: Sequence[Any]) -> list[Any]:
+def check_labels(y: Any, n_rows: int) -> Sequence[Any]:
+    labels = one_per_row("y", y, n_rows)
+    if hasattr(y, "__array__"):  # there None stands for a null, or for a masked entry
+        for i, label in enumerate(labels):
+            if label is None:
+                raise InputError(f"y[{i}] is missing; fill it in, or leave the row out")
+    return labels
+
+
+def classes_in(labels: Sequence[Any]) -> list[Any]:
     """The distinct labels in order. Spec: Labels."""
     try:
         distinct = set(labels)

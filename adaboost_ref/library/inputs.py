@@ -50,21 +50,30 @@ def check_schedule(rounds: Any, shrinkage: Any) -> tuple[int, float]:
 
 
 def as_list(name: str, values: Any) -> Sequence[Any]:
-    """A list of plain values from a sequence, a numpy array or a pandas object."""
+    """A list of plain values from a sequence, or any library's array."""
     if type(values) in (list, tuple):
         return values  # type: ignore[no-any-return]
     if hasattr(values, "toarray"):
         raise InputError(f"{name} is sparse; pass {name}.toarray()")
-    if hasattr(values, "__array__") and not hasattr(values, "tolist"):
-        values = values.__array__()
-    if hasattr(values, "tolist"):
-        values = values.tolist()
+    values = _plain(values)
     if not isinstance(values, Iterable) or isinstance(values, (str, bytes, Mapping, Set)):
         remedy = "pass a list"
         if name.startswith("row "):
             remedy += " for each row, as in [[1], [2]] or [[1, 2]]"
         raise InputError(f"{name} is {brief(values)}; {remedy}")
     return list(values)
+
+
+def _plain(values: Any) -> Any:
+    """What pyarrow, pandas, polars or numpy makes of its array as a list."""
+    for method in ("to_pylist", "to_list"):
+        if hasattr(type(values), method):
+            return getattr(values, method)()
+    if hasattr(values, "__array__") and not hasattr(values, "tolist"):
+        values = values.__array__()
+    if getattr(getattr(values, "dtype", None), "kind", "") in ("m", "M"):
+        return values  # tolist would turn these dates into integers
+    return values.tolist() if hasattr(values, "tolist") else values
 
 
 def check_columns(X: Any, width: int | None = None) -> list[Floats]:

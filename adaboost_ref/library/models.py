@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import exp, fsum
 from operator import add
@@ -14,7 +14,10 @@ from ..algorithms.adaboost import TOLERANCE, Floats, Rows, Stump
 from ..algorithms.samme import levelled, winner
 from ..algorithms.tree import Split, Tree
 from . import quick
-from .inputs import InputError, brief, check_columns, check_count
+from .frames import Columns, features_of
+from .inputs import InputError, brief, check_count
+
+MOST_SCORES = 500_000  # held at once, on the way to labels
 
 Self = TypeVar("Self", bound="Model")
 SomeTrees = TypeVar("SomeTrees", bound="TreeModel")
@@ -29,6 +32,7 @@ class Model(ABC):
     classes: Sequence[Any]  # none for regression
     stop_reason: str
     n_features: int | None
+    feature_names: Sequence[str]  # none unless it was trained on named columns
     oob_error: float | None = None
 
     @abstractmethod
@@ -86,7 +90,10 @@ class Model(ABC):
         return [alpha * share for share in shares([split.gain for split in splits])]
 
     def checked_rows(self, rows: Any) -> Rows:
-        return quick.rows_of(check_columns(rows, self.width))
+        return quick.rows_of(self._features(rows).columns)
+
+    def _features(self, rows: Any) -> Columns:
+        return features_of(rows, self.width, self.feature_names)
 
     def plain_classes(self) -> list[Any]:
         """The labels, if they can be written down and keep their types."""
@@ -106,6 +113,7 @@ class TreeModel(Model):
     classes: Sequence[Any]
     stop_reason: str
     n_features: int
+    feature_names: Sequence[str] = field(default=(), compare=False)
 
     def _first(self: SomeTrees, rounds: int) -> SomeTrees:
         trees, alphas = self.trees[:rounds], self.alphas[:rounds]
@@ -123,10 +131,12 @@ class Classifier(Model):
         return [levelled(scores) for scores in self._class_scores(X)]
 
     def predict(self, rows: Any) -> list[Any]:
-        X = self.checked_rows(rows)
         if len(self.classes) == 2:
-            return self._by_sign(self._signed_scores(X))
-        return self._by_greatest(self._class_scores(X))
+            return self._by_sign(self._signed_scores(self.checked_rows(rows)))
+        labels = []
+        for batch in self._features(rows).batches(MOST_SCORES // len(self.classes)):
+            labels += self._by_greatest(self._class_scores(self.checked_rows(batch)))
+        return labels
 
     def probabilities(self, rows: Any) -> list[list[float]]:
         """For each row, the probability of each class. Spec: Probability."""

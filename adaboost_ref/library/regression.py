@@ -63,7 +63,7 @@ def train_regression(
     data = regression_data(X, y, weights)
     run = watched(_rounds(data, rounds, depth, shrinkage, thresholds), watch)
     trees = tuple([step.tree for step in run])
-    return BoostingTree(trees, (1.0,) * len(trees), (), "rounds", len(data.columns))
+    return BoostingTree(trees, (1.0,) * len(trees), (), "rounds", len(data.columns), data.names)
 
 
 def _rounds(

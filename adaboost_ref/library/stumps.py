@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import fsum, inf
 from typing import Any, ClassVar
@@ -13,13 +13,13 @@ from ..algorithms.adaboost import Floats, Midpoints, Round, Rows, Stump, Thresho
 from ..algorithms.tree import Leaf, Split, Tree
 from . import quick
 from .dataset import Dataset, check_rule, classification_data
+from .frames import Columns, features_of, named_rows
 from .inputs import (
     MAX_FEATURES,
     InputError,
     as_list,
     check_amounts,
     check_classes,
-    check_columns,
     check_count,
     check_schedule,
     is_finite,
@@ -28,7 +28,7 @@ from .models import Classifier
 from .runs import at_least_one, collect
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Ensemble(Classifier, adaboost.Ensemble):
     """Stumps and their alphas. A vote of -1 is for classes[0], and +1 for classes[1].
 
@@ -40,28 +40,28 @@ class Ensemble(Classifier, adaboost.Ensemble):
     kind: ClassVar[str] = "stumps"
     classes: Sequence[Any] = (-1, +1)
     stop_reason: str = "rounds"
-    n_features: int | None = None  # the width of a row; if None, any that the stumps fit
+    feature_names: Sequence[str] = field(default=(), compare=False)
 
-    def __post_init__(self) -> None:
+    def __init__(
+        self,
+        stumps: Sequence[Stump],
+        alphas: Floats,
+        classes: Sequence[Any] = (-1, +1),
+        stop_reason: str = "rounds",
+        n_features: int | None = None,  # if None, a row may have any width that the stumps fit
+        feature_names: Sequence[str] = (),
+    ) -> None:
         """One may be built by hand, so check it, and keep copies that nobody can change."""
-        if self.n_features is not None:
-            check_count("n_features", self.n_features, most=MAX_FEATURES)
-        stumps = [self._checked(stump, i) for i, stump in enumerate(as_list("stumps", self.stumps))]
-        alphas = check_amounts("alphas", self.alphas)
+        if n_features is not None:
+            n_features = check_count("n_features", n_features, most=MAX_FEATURES)
+        stumps, alphas = _checked_stumps(stumps, n_features), check_amounts("alphas", alphas)
         if len(alphas) != len(stumps):
             raise InputError(f"there are {len(alphas)} alphas; pass {len(stumps)}, one a stump")
-        object.__setattr__(self, "stumps", tuple(stumps))
-        object.__setattr__(self, "alphas", alphas)
-        object.__setattr__(self, "classes", check_classes(self.classes, most=2))
-
-    def _checked(self, stump: Any, i: int) -> Stump:
-        if not isinstance(stump, Stump) or stump.polarity not in (-1, 1):
-            raise InputError(f"stumps[{i}] is {stump!r}; pass a Stump with polarity -1 or +1")
-        if not (is_finite(stump.threshold) or stump.threshold == -inf):
-            raise InputError(f"stumps[{i}] is {stump!r}; pass a finite threshold or -math.inf")
-        last = (self.n_features or MAX_FEATURES) - 1
-        feature = check_count(f"the feature of stumps[{i}]", stump.feature, 0, last)
-        return Stump(feature, float(stump.threshold), int(stump.polarity))
+        super().__init__(stumps, alphas, n_features)
+        # The way in which a frozen dataclass sets its own fields.
+        object.__setattr__(self, "classes", check_classes(classes, most=2))
+        object.__setattr__(self, "stop_reason", stop_reason)
+        object.__setattr__(self, "feature_names", tuple(feature_names))
 
     @cached_property
     def trees(self) -> Sequence[Tree]:  # type: ignore[override]
@@ -75,13 +75,12 @@ class Ensemble(Classifier, adaboost.Ensemble):
     def width(self) -> int:
         return self.n_features or 1 + max((stump.feature for stump in self.stumps), default=0)
 
-    def checked_rows(self, rows: Any) -> Rows:
-        if self.n_features is not None:
-            return super().checked_rows(rows)
-        rows, width = as_list("X", rows), self.width
-        if rows:
-            width = max(width, len(as_list("row 0 of X", rows[0])))
-        return quick.rows_of(check_columns(rows, width))
+    def _features(self, rows: Any) -> Columns:
+        if self.n_features is not None or isinstance(rows, Columns):
+            return super()._features(rows)
+        rows, _ = named_rows(rows)
+        given = len(as_list("row 0 of X", rows[0])) if rows else 0
+        return features_of(rows, max(self.width, given))
 
     def contributions(self, row: Any) -> list[float]:
         """Each feature's part of the row's score, then the constant stumps' part."""
@@ -103,6 +102,18 @@ class Ensemble(Classifier, adaboost.Ensemble):
     def _first(self, rounds: int) -> Ensemble:
         stumps, alphas = self.stumps[:rounds], self.alphas[:rounds]
         return replace(self, stumps=stumps, alphas=alphas, stop_reason="rounds")
+
+
+def _checked_stumps(stumps: Any, n_features: int | None) -> tuple[Stump, ...]:
+    checked, last = [], (n_features or MAX_FEATURES) - 1
+    for i, stump in enumerate(as_list("stumps", stumps)):
+        if not isinstance(stump, Stump) or stump.polarity not in (-1, 1):
+            raise InputError(f"stumps[{i}] is {stump!r}; pass a Stump with polarity -1 or +1")
+        if not (is_finite(stump.threshold) or stump.threshold == -inf):
+            raise InputError(f"stumps[{i}] is {stump!r}; pass a finite threshold or -math.inf")
+        feature = check_count(f"the feature of stumps[{i}]", stump.feature, 0, last)
+        checked.append(Stump(feature, float(stump.threshold), int(stump.polarity)))
+    return tuple(checked)
 
 
 def as_tree(stump: Stump) -> Tree:
@@ -158,4 +169,4 @@ def stump_rounds(
 
 def ensemble_of(data: Dataset, run: Iterable[Round]) -> Ensemble:
     stumps, alphas, stop_reason = collect(run)
-    return Ensemble(stumps, alphas, data.classes, stop_reason, len(data.columns))
+    return Ensemble(stumps, alphas, data.classes, stop_reason, len(data.columns), data.names)

@@ -51,7 +51,7 @@ class Blocks:
         self.columns, self.ladders, self.groups = columns, ladders, groups
         self.blocks: list[Block] = []
         self.spans: dict[int, range] = {}  # by feature
-        self.loose: list[int] = []  # the blocks that may have a threshold inside
+        self.loose: dict[int, None] = {}  # in order, the blocks that may have a threshold inside
         self.solid: list[int] = []  # and the rest
         self.ends_tightly: dict[int, bool] = {}  # whether tops are its only values, or thresholds
         self._skipped: dict[int, int] = {}  # by feature, a block that is found by subtraction
@@ -68,7 +68,8 @@ class Blocks:
         """The features that have a threshold. A copy of an earlier one loses every tie to it."""
         seen: dict[int, int] = {}
         for feature, (column, ladder) in enumerate(zip(self.columns, self.ladders)):
-            first = seen.setdefault(hash(array("d", column).tobytes()), feature)
+            cells = column.tobytes() if isinstance(column, array) else tuple(column)
+            first = seen.setdefault(hash(cells), feature)
             is_copy = (
                 first != feature
                 and ladder == self.ladders[first]
@@ -96,7 +97,7 @@ class Blocks:
             self.solid += span
         else:
             self.solid += span[:1]
-            self.loose += span[1:]
+            self.loose.update(dict.fromkeys(span[1:]))
         ((commonest, count),) = Counter(map(bisect_left, repeat(tops), sample)).most_common(1)
         if count / len(sample) > 0.2 + 100 / len(column):  # as is most of a sparse column
             self._skipped[feature] = index_of[commonest]
@@ -158,7 +159,7 @@ class Blocks:
             column = self.columns[feature]
             rows = sorted(self.rows(index), key=column.__getitem__)
             if not cut_flags([column[rows[0]], column[rows[-1]]], self.ladders[feature])[0]:
-                self.loose = [i for i in self.loose if i != index]
+                del self.loose[index]
                 self.solid.append(index)
                 rows = []
             self._sorted[index] = rows

@@ -96,6 +96,9 @@ def class_scores(
             {k: alpha << shifts[k] if k in shifts else 0 for k in its_labels}
             for its_labels, alpha in zip(labels, whole)
         ]
+        if not any(shifts.keys() & its_labels for its_labels in labels):
+            by_class += [[0.0] * len(X)] * len(classes)
+            continue
         totals = _totals(trees, amounts, sum(most << shift for shift in shifts.values()), X)
         for shift in shifts.values():
             by_class.append([((total >> shift & mask) - most) / scale for total in totals])

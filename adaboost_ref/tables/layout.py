@@ -2,14 +2,45 @@
 
 from __future__ import annotations
 
+import math
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ..algorithms.adaboost import Floats
+from ..library.frames import Columns, frame_labels, is_record, key, named_rows, record_cells
 from ..library.inputs import InputError, as_list, brief, is_finite
 from ..library.models import Model, check_model
-from .cells import MISSING, key, to_number
+from .cells import MISSING, is_ambiguous, mark_in, to_number
+
+FEW_CATEGORIES = 64  # up to here, a byte for each costs no more than the cell's own text did
+
+
+class Indicator(Sequence[float]):
+    """The feature that is 1 in the rows of one category. It stores only those rows."""
+
+    def __init__(self, n_rows: int) -> None:
+        self.n_rows = n_rows
+        self.ones: set[int] = set()
+
+    def __len__(self) -> int:
+        return self.n_rows
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self._spread())
+
+    def __getitem__(self, rows: Any) -> Any:
+        if isinstance(rows, slice):
+            return self._spread()[rows]
+        return rows in self.ones
+
+    def _spread(self) -> bytearray:
+        cells = bytearray(self.n_rows)
+        for row in self.ones:
+            cells[row] = 1
+        return cells
 
 
 @dataclass(frozen=True)
@@ -18,30 +49,51 @@ class Field:
 
     name: str
     position: int
-    fill: Any = None  # stands in for a missing cell: a number, or one of the categories
+    fill: float | str | None = None  # stands in for a missing cell: a number, or a category
     categories: Sequence[str] = ()
 
     def indicators(self) -> range:
-        """Of two categories, the second says it all."""
-        return range(len(self.categories) == 2, len(self.categories))
+        if len(self.categories) == 2:  # the second says it all
+            return range(1, 2)
+        return range(len(self.categories))
+
+    def has(self, category: int) -> str:
+        word = self.categories[category]
+        return f"{self.name} = {word}" if word else f"{self.name} is missing"
 
     @cached_property
     def codes(self) -> dict[str, int]:
         codes = {key(category): code for code, category in enumerate(self.categories)}
-        return {**dict.fromkeys(MISSING, codes[key(self.fill)]), **codes}
+        return {**dict.fromkeys(MISSING, codes[key(str(self.fill))]), **codes}
 
-    def encode(self, value: Any) -> list[float] | None:
-        """The features for a raw value, or None if it should be a number and is not."""
-        missing = value is None or str(value).strip().casefold() in ("<na>", *MISSING)
+    def features(self, values: Sequence[Any]) -> list[Floats]:
+        """From the column's numbers, or its categories' codes."""
+        if not self.categories:
+            return [array("d", values)]
+        features = {code: Indicator(len(values)) for code in self.indicators()}
+        for row, code in enumerate(values):
+            if code in features:
+                features[code].ones.add(row)
+        if len(features) > FEW_CATEGORIES:
+            return list(features.values())
+        return [array("b", feature[:]) for feature in features.values()]
+
+    def read(self, value: Any, decimal: str | None) -> float | None:
+        """A raw value's number, or its category's code, which is -1 for one never seen."""
+        if value is None or str(value) in ("<NA>", "NaT"):  # pandas's marks
+            value = ""
         if self.categories:
             if isinstance(value, float) and value.is_integer():
                 value = int(value)
-            code = self.codes.get("" if missing else key(str(value)))
-            return [float(code == k) for k in self.indicators()]
-        number: Any = (
-            self.fill if missing else to_number(value.strip()) if isinstance(value, str) else value
-        )
-        return [number] if is_finite(number) else None
+            return self.codes.get(key(str(value)), -1)
+        if key(str(value)) in MISSING:
+            value = self.fill
+        elif isinstance(value, str):
+            text = value.strip()
+            if "," in text and is_ambiguous(text) and not decimal:
+                return None
+            value = to_number(text, mark_in(text) or decimal or ".")
+        return float(value) if is_finite(value) else None
 
 
 @dataclass(frozen=True)
@@ -50,62 +102,78 @@ class Layout:
     label: Field
     width: int  # of the training table, with its label and the columns left out
     named: bool  # whether that table had a header
+    separator: str | None = None
+    decimal: str | None = None  # None if nothing in that table showed it
 
     @cached_property
     def features(self) -> list[tuple[int, int]]:
         """Each feature's field, and its category or -1."""
         return [(i, k) for i, field in enumerate(self.fields) for k in field.indicators() or [-1]]
 
+    @cached_property
+    def names(self) -> set[str]:
+        return {key(field.name) for field in self.fields}
+
+    @cached_property
+    def words(self) -> set[str]:
+        return {key(word) for field in self.fields for word in field.categories if word}
+
     def feature_names(self) -> list[str]:
-        pairs = [(self.fields[i], k) for i, k in self.features]
-        return [
-            field.name if k < 0 else f"{field.name} = {field.categories[k]}" for field, k in pairs
-        ]
+        return [self.fields[i].name if k < 0 else self.fields[i].has(k) for i, k in self.features]
 
     def question(self, feature: int, threshold: float) -> str:
         """A split in the table's own words. It is true on the high side."""
         i, k = self.features[feature]
-        field = self.fields[i]
-        if threshold == float("-inf") or (k >= 0 and not 0 <= threshold < 1):
-            return "always" if threshold < 0 else "never"
-        return (
-            f"{field.name} > {threshold:.15g}" if k < 0 else f"{field.name} = {field.categories[k]}"
-        )
+        if threshold == -math.inf or (k >= 0 and threshold < 0):
+            return "always"
+        if k < 0:
+            return f"{self.fields[i].name} > {threshold:.15g}"
+        return "never" if threshold >= 1 else self.fields[i].has(k)
 
-    def positions(self, width: int, source: str) -> list[int]:
+    def positions(self, width: int) -> list[int] | None:
         """Where the fields are in rows with no names: as in training, less the label, or alone."""
+        places = [field.position for field in self.fields]
         if width == self.width:
-            return [field.position for field in self.fields]
+            return places
         if width == self.width - 1:
-            return [f.position - (f.position > self.label.position) for f in self.fields]
-        if width == len(self.fields):
+            return [j - 1 if j > self.label.position else j for j in places]
+        if width == len(places):
             return list(range(width))
+        return None
+
+    def wrong_width(self, width: int, source: str) -> InputError:
         names = ", ".join(field.name for field in self.fields[:30])
-        raise InputError(
+        return InputError(
             f"{source} has {width} columns; the model needs {len(self.fields)}: {names}"
         )
 
-    def encode(self, rows: Any) -> list[list[float]]:
-        """Features from raw values. A row is a sequence, or a mapping from the columns' names."""
-        if hasattr(rows, "columns") and self.named:  # a DataFrame
-            rows = rows.to_dict("records")
-        return [self._encode(row, f"row {i}") for i, row in enumerate(as_list("rows", rows))]
-
-    def _encode(self, row: Any, where: str) -> list[float]:
-        if isinstance(row, Mapping):
-            by_name = {key(str(name)): value for name, value in row.items()}
-            if absent := [field.name for field in self.fields if key(field.name) not in by_name]:
-                raise InputError(f"{where} has no {absent[0]!r}; pass None for a missing value")
-            values = [by_name[key(field.name)] for field in self.fields]
+    def encode(self, rows: Any) -> Columns:
+        """Features from raw values: a data frame, or rows that are lists or have names."""
+        names = [field.name for field in self.fields]
+        if self.named and frame_labels(rows):
+            cells, _ = named_rows(rows, names)
         else:
-            row = as_list(where, row)
-            values = [row[j] for j in self.positions(len(row), where)]
-        features = []
-        for field, value in zip(self.fields, values):
-            if (encoded := field.encode(value)) is None:
-                raise InputError(f"{where}, {field.name}: {brief(value)} is not a finite number")
-            features += encoded
-        return features
+            listed = named_rows(rows)[0] if frame_labels(rows) else as_list("rows", rows)
+            cells = [self._cells(row, names, f"row {i}") for i, row in enumerate(listed)]
+        columns = []
+        for j, field in enumerate(self.fields):
+            values = [field.read(row[j], self.decimal) for row in cells]
+            if None in values:
+                i = values.index(None)
+                raise InputError(
+                    f"row {i}, {field.name}: {brief(cells[i][j])} is not a finite number"
+                )
+            columns += field.features(values)
+        return Columns(columns)
+
+    def _cells(self, row: Any, names: Sequence[str], source: str) -> Sequence[Any]:
+        if isinstance(row, Mapping) or (self.named and is_record(row)):
+            return record_cells(row, names, source)
+        row = as_list(source, row)
+        places = self.positions(len(row))
+        if places is None:
+            raise self.wrong_width(len(row), source)
+        return [row[j] for j in places]
 
 
 @dataclass(frozen=True)
@@ -118,17 +186,17 @@ class TableModel:
     def predict(self, rows: Any) -> list[Any]:
         return self.model.predict(self.layout.encode(rows))
 
-    def scores(self, rows: Any) -> Any:
+    def scores(self, rows: Any) -> list[float] | list[list[float]]:
         return self.model.scores(self.layout.encode(rows))
 
-    def probabilities(self, rows: Any) -> Any:
+    def probabilities(self, rows: Any) -> list[list[float]]:
         return self.model.probabilities(self.layout.encode(rows))
-
-    def contributions(self, row: Any) -> Any:
-        return self.model.contributions(*self.layout.encode([row]))
 
     def stages(self, rows: Any) -> Iterator[list[Any]]:
         return self.model.stages(self.layout.encode(rows))
+
+    def contributions(self, row: Any) -> list[float]:
+        return self.model.contributions([column[0] for column in self.layout.encode([row]).columns])
 
     def after(self, rounds: int) -> TableModel:
         return TableModel(self.model.after(rounds), self.layout)
@@ -145,7 +213,9 @@ def unwrap(model: Model | TableModel) -> tuple[Model, Layout | None]:
     return check_model(model), None
 
 
-def numbered(n_features: int) -> Layout:
-    """The layout of a model trained on plain rows of numbers, with perhaps a label after them."""
-    fields = [Field(f"column {j}", j) for j in range(n_features)]
-    return Layout(fields, Field(f"column {n_features}", n_features), n_features + 1, False)
+def plain_layout(model: Model) -> Layout:
+    """For a model trained on rows of numbers, with perhaps a label after them."""
+    width = model.width
+    names = model.feature_names or [f"column {j}" for j in range(width)]
+    fields = [Field(name, j) for j, name in enumerate(names)]
+    return Layout(fields, Field(f"column {width}", width), width + 1, bool(model.feature_names))

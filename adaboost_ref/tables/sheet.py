@@ -1,22 +1,30 @@
-"""A table found in a text, as columns of cells."""
+"""A table found in a text, as columns of cells, and the numbers in them."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice
 
+from ..library.frames import Names
 from ..library.inputs import InputError, brief
-from .cells import MISSING, decimal_mark, is_ambiguous, key, to_number
-from .header import Hints, find_header, fits
-from .separators import best_separator, split_rows, usual_width
+from .cells import is_ambiguous, is_missing, is_word, mark_in, to_number
 
 MAX_CELLS = 20_000_000
 MAX_COLUMNS = 100_000
+
+
+def check_size(n_rows: int, width: int, source: str) -> None:
+    if width > MAX_COLUMNS or n_rows * width > MAX_CELLS:
+        limits = f"{MAX_CELLS:,} cells or {MAX_COLUMNS:,} columns"
+        raise InputError(f"{source} is past the limit of {limits}")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 @dataclass(frozen=True)
@@ -25,12 +33,21 @@ class Sheet:
     names: Sequence[str]  # empty if there is no header
     columns: Sequence[Sequence[str]]
     lines: Sequence[int]  # where each row is in the file
-    decimal: str
-    sure_of_decimal: bool
-    summary: str
+    facts: Sequence[str]  # about how it was read
+    separator: str | None = None
+    given_decimal: str | None = None  # by the user, or by the format
+    usual_decimal: str | None = None  # the training table's
+    nominal: Collection[int] = ()  # the columns that the file declares to be categories
+    blank_tail: int = 0  # the empty cells that end every row: columns, or only separators
+
+    def summary(self) -> str:
+        facts = [*self.facts, "decimal commas"] if self.decimal == "," else self.facts
+        return f"Read {counted(len(self.lines), 'row')} from {self.source}: {', '.join(facts)}."
 
     def title(self, column: int) -> str:
-        return (self.names[column] if self.names else "") or f"column {column}"
+        if self.names and self.names[column]:
+            return self.names[column]
+        return f"column {column}"
 
     def option(self, column: int) -> str:
         """How to name a column on a command line, without needing quotes."""
@@ -45,99 +62,81 @@ class Sheet:
         )
 
     @cached_property
-    def _by_name(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for j in range(len(self.columns)):
-            found.setdefault(key(self.title(j)), []).append(j)
-        return found
+    def titles(self) -> list[str]:
+        return list(map(self.title, range(len(self.columns))))
 
-    def find(self, wanted: str, or_number: bool = True) -> int:
-        found, width = self._by_name.get(key(wanted), []), len(self.columns)
-        if len(found) > 1:
-            raise InputError(f"{self.source} has {len(found)} columns named {wanted!r}; rename one")
-        if found:
-            return found[0]
-        if or_number and re.fullmatch(r"-?[0-9]{1,9}", wanted) and -width <= int(wanted) < width:
+    @cached_property
+    def _index(self) -> Names:
+        return Names(self.titles)
+
+    def find(self, wanted: str) -> int:
+        """A column, by its name or its number."""
+        found, width = self._index.find(wanted, self.source), len(self.columns)
+        if found is not None:
+            return found
+        if re.fullmatch(r"-?[0-9]{1,9}", wanted) and -width <= int(wanted) < width:
             return int(wanted) % width
         names = f"are {', '.join(self.names[:30])}" if self.names else "have no names; see --header"
         raise InputError(
             f"{self.source} has no column {wanted!r}; its columns, 0 to {width - 1}, {names}"
         )
 
+    @cached_property
+    def _marks(self) -> list[str | None]:
+        """For each column of numbers, the decimal mark that its own cells show."""
+        marks = []
+        for cells in self.columns:
+            mark, text = None, "".join(cells)
+            if ("." in text or "," in text) and 2 * sum(map(is_word, cells[:20])) <= len(
+                cells[:20]
+            ):
+                mark = next(filter(None, map(mark_in, cells)), None)
+            marks.append(mark)
+        return marks
+
+    @cached_property
+    def decimal(self) -> str | None:
+        """The table's decimal mark, if anything settles it."""
+        if self.given_decimal:
+            return self.given_decimal
+        shown = set(self._marks) - {None}
+        if len(shown) == 1:
+            return shown.pop()
+        return None if shown else self.usual_decimal
+
+    def decimal_in(self, column: int) -> str:
+        """The mark to read a column with. It is never a guess where that would matter."""
+        mark = self.given_decimal or self._marks[column] or self.decimal
+        if mark:
+            return mark
+        cells = dict.fromkeys(self.columns[column])
+        doubtful = list(filter(is_ambiguous, cells))
+        if self.separator == "comma":
+            # A point is the mark in such a file. But no program writes 450 beside 1.200.
+            has_whole = any(text.lstrip("+-").isdecimal() for text in cells)
+            doubtful = [text for text in doubtful if "," in text or (has_whole and text[-1] == "0")]
+        if doubtful and 2 * sum(map(is_word, cells)) <= len(cells):
+            problem = "may hold decimals or thousands; pass --decimal . or --decimal ,"
+            raise self.complaint(column, doubtful[0], problem)
+        return "."
+
     def plain_numbers(self, column: int) -> list[float]:
         """The whole column, quickly, if it holds nothing but simple numbers."""
         cells = self.columns[column]
-        if self.decimal == "." and re.fullmatch(r"[-+.\deE]*", "".join(cells), re.ASCII):
+        if re.fullmatch(r"[-+.\deE]*", "".join(cells), re.ASCII) and self.decimal_in(column) == ".":
             with suppress(ValueError):
-                if math.isfinite(sum(values := list(map(float, cells)))):
+                values = list(map(float, cells))
+                if math.isfinite(sum(values)):
                     return values
         return []
 
     def read(self, column: int) -> tuple[dict[str, float], list[str]]:
         """A column's distinct cells that are not missing: the numbers, and the others."""
-        numbers, words = {}, []
+        numbers, words, decimal = {}, [], self.decimal_in(column)
         for text in dict.fromkeys(self.columns[column]):
-            if (value := to_number(text, self.decimal, self.sure_of_decimal)) is not None:
+            value = to_number(text, decimal)
+            if value is not None:
                 numbers[text] = value
-            elif is_ambiguous(text):
-                raise self.complaint(
-                    column, text, "may hold decimals or thousands; pass --decimal . or --decimal ,"
-                )
-            elif key(text) not in MISSING:
+            elif not is_missing(text):
                 words.append(text)
         return numbers, words
-
-
-def _lines(text: str, source: str, skip: int) -> list[str]:
-    if "\0" in text:
-        raise InputError(f"{source} is not plain text; save it as CSV, or try --encoding utf-16")
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n", MAX_CELLS)
-    for i, line in enumerate(lines):
-        if i >= skip and line and not line.startswith("# "):
-            break
-        lines[i] = line[2:] * (i >= skip)  # numpy writes its header as a comment
-    return lines
-
-
-def read_sheet(text: str, source: str, hints: Hints = Hints()) -> Sheet:
-    lines = _lines(text, source, hints.skip)
-    separator = hints.separator or best_separator(lines)
-    sample = list(islice(split_rows(lines, separator, source), 200))
-    if not sample:
-        raise InputError(f"{source} is empty")
-    width = usual_width(sample)
-    if width > MAX_COLUMNS or max(len(lines), width * (len(lines) - lines.count(""))) > MAX_CELLS:
-        limits = f"{MAX_CELLS:,} cells or {MAX_COLUMNS:,} columns"
-        raise InputError(f"{source} is past the limit of {limits}")
-    rows = list(split_rows(lines, separator, source))
-    while not any(cells[width - 1] for _, cells in rows if len(cells) >= width):
-        width -= 1  # a separator at the end of every line makes no column
-    titles, names, start = find_header(sample, width, source, hints)
-    if not (rows := rows[start:]):
-        raise InputError(f"{source} has a header but no rows; if that is a row, pass --header no")
-    for number, cells in rows:
-        if not fits(cells, width):
-            remedy = f"--skip {number} if it is a title" if number == rows[0][0] else "--separator"
-            raise InputError(
-                f"{source}, line {number}, column {min(len(cells), width)}: the row has "
-                f"{len(cells)} cells where others have {width}; mend it, or pass {remedy}"
-            )
-    columns = list(islice(zip(*[cells for _, cells in rows]), width))
-    samples = (dict.fromkeys(column) for column in columns)
-    cells_to_go_by = chain.from_iterable(islice(sample, 200) for sample in samples)
-    decimal, sure = (hints.decimal, True) if hints.decimal else decimal_mark(cells_to_go_by)
-    numbers = [number for number, _ in rows]
-    n_empty = sum(not line.strip(' \t,;|"') for line in lines[numbers[0] : numbers[-1]])
-    facts = [
-        f"{separator}-separated" * (separator != "none"),
-        "a header" if names else "no header",
-        "decimal commas" * (decimal == ","),
-        f"a title skipped up to line {titles[-1][0]}" if titles else "",
-        f"{counted(n_empty, 'empty row')} skipped" * bool(n_empty),
-    ]
-    summary = f"Read {counted(len(rows), 'row')} from {source}: {', '.join(filter(None, facts))}."
-    return Sheet(source, names, columns, numbers, decimal, sure, summary)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

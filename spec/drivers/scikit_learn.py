@@ -1,6 +1,7 @@
 """An adapter for scikit-learn's AdaBoostClassifier and GradientBoostingRegressor."""
 
 import json
+import math
 import sys
 import warnings
 
@@ -58,6 +59,7 @@ def answer(op, given):
     if given.get("criterion") == "error":
         return {"unsupported": "it has no least-error criterion"}
     given.pop("stop_early", None)  # it never stops at zero training error
+    given["X"] = [[math.nan if x is None else x for x in row] for row in given["X"]]
     try:
         return {"result": function(**given)}
     except ValueError as error:

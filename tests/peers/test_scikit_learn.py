@@ -5,12 +5,15 @@ import runpy
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
-from sklearn import datasets
+from sklearn import config_context, datasets, ensemble
 from sklearn.base import clone
-from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from adaboost_ref import GridStep, InputError, Midpoints, train
@@ -18,12 +21,15 @@ from adaboost_ref.conformance.judge import judge
 from adaboost_ref.conformance.replay import Case
 from adaboost_ref.conformance.theory import Theory
 from adaboost_ref.estimators import AdaBoostClassifier, BaggingClassifier, BoostingTreeRegressor
+from adaboost_ref.export import export
+from adaboost_ref.library.dataset import classification_data, regression_data
 from adaboost_ref.model_file import load, save
 from adaboost_ref.trees import train_regression, train_trees
 
 from ..support import ROOT
 
 theirs = runpy.run_path(str(ROOT / "spec" / "drivers" / "scikit_learn.py"))
+PLANTS = ROOT / "tests" / "fixtures" / "v1-table.json"
 CLASSES = {
     "breast cancer": datasets.load_breast_cancer(return_X_y=True),
     "wine": datasets.load_wine(return_X_y=True),
@@ -46,7 +52,9 @@ def as_it_sees(table):
 def assert_on_a_best_path(op, given, result):
     """The checker's judge follows scikit-learn through ties, and recomputes every round."""
     vector = {"op": op, "input": {**given, "thresholds": {"kind": "midpoints"}}, "tolerance": 1e-7}
-    fault = judge(Case(vector, {"result": result}), Theory(alpha_scale="full", stopping="rounds"))
+    prepare = classification_data if op == "fit_trees" else regression_data
+    case = Case(vector, {"result": result}, data=prepare(given["X"], given["y"], None))
+    fault = judge(case, Theory(alpha_scale="full", stopping="rounds"))
     assert not fault, fault.json()
 
 
@@ -114,5 +122,78 @@ def test_arrays_and_data_frames_give_the_lists_model(tmp_path):
     )
     save(train(list(X), list(y), 5), tmp_path / "m.json")
     assert load(tmp_path / "m.json") == model
-    with pytest.raises(InputError, match="in that order"):
-        AdaBoostClassifier(5).fit(frame, y).predict(frame.iloc[:, ::-1])
+    estimator = AdaBoostClassifier(5).fit(frame, y)
+    assert (estimator.predict(frame.iloc[:, ::-1]) == estimator.predict(X)).all()
+    assert len(train(X, y, np.uint8(255), stop_early=False).alphas) == 255
+
+
+@pytest.mark.parametrize("form", [np.asarray, np.ndarray.tolist])
+def test_inside_wrappers(form):
+    X, y = form(CLASSES["breast cancer"][0]), CLASSES["breast cancer"][1].tolist()
+    members = [("a", AdaBoostClassifier(5)), ("b", BaggingClassifier(3, depth=2))]
+    assert ensemble.StackingClassifier(members, cv=2).fit(X, y).score(X, y) > 0.9
+    assert cross_val_predict(members[0][1], X, y, method="predict_proba").shape == (569, 2)
+    assert min(cross_val_score(members[0][1], X, y, scoring="average_precision")) > 0.9
+    fitted = AdaBoostClassifier(5).fit(X, y)
+    assert (100 * fitted.feature_importances_).sum() == pytest.approx(100)
+    assert (fitted.predict(X) != 1).shape == (569,)
+
+
+def test_soft_voting_with_a_weightless_class():
+    X, y = CLASSES["wine"]
+    members = [("a", AdaBoostClassifier(10)), ("b", DecisionTreeClassifier(max_depth=2))]
+    voter = ensemble.VotingClassifier(members, voting="soft").fit(X, y, sample_weight=1.0 * (y > 0))
+    assert voter.score(X[y > 0], y[y > 0]) > 0.95
+
+
+def test_metadata_routing():
+    X, y = CLASSES["wine"]
+    weights = 1.0 + y
+    with config_context(enable_metadata_routing=True):
+        for estimator in (AdaBoostClassifier(9), BaggingClassifier(3), BoostingTreeRegressor(9)):
+            assert make_pipeline(StandardScaler(), estimator).fit(X, y).score(X, y) > 0.8
+        asking = AdaBoostClassifier(3).set_fit_request(sample_weight=True)
+        routed = clone(make_pipeline(asking)).fit(X, y, sample_weight=weights)
+    assert routed[-1].model_ == train_trees(X, y, 3, weights=weights)
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        [0, 0, "a", "a"],
+        [(1, 2), (1, 2), (3, 4), (3, 4)],
+        np.array(["2026-01-01"] * 2 + ["2027-01-01"] * 2, "datetime64[ns]"),
+        pd.Series(pd.to_datetime(["2026-01-01"] * 2 + ["2027-01-01"] * 2)),
+        pd.Series(["p", "p", "q", "q"], dtype="category"),
+    ],
+)
+def test_the_callers_labels_come_back(y):
+    X = np.arange(4).reshape(4, 1)
+    assert list(AdaBoostClassifier().fit(X, y).predict(X)) == train(X, y).predict(X) == list(y)
+
+
+@pytest.mark.parametrize(
+    "y", [pl.Series([0, 1, None]), pa.array([0, 1, None]), np.ma.masked_equal([0, 1, 9], 9)]
+)
+def test_a_null_is_no_class(y):
+    for function in (train_trees, AdaBoostClassifier().fit):
+        with pytest.raises(InputError, match=r"y\[2\] is missing"):
+            function([[0], [1], [2]], y)
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_every_librarys_frames_are_matched_by_name(frame):
+    given, swapped = frame({"a": [0, 1], "b": [1, 0]}), frame({"b": [1, 0], "a": [0, 1]})
+    assert train(given, [0, 1]).predict(swapped) == [0, 1]
+    assert list(AdaBoostClassifier().fit(given, [0, 1]).predict(swapped)) == [0, 1]
+    plants = frame({"Pot": [None, "clay"], "Water (ml)": [30, None], "Light": ["sun", "shade"]})
+    assert load(PLANTS).predict(plants) == ["wilts", "thrives"]
+
+
+def test_a_series_is_a_row_with_names():
+    row, module = pd.Series({"Pot": pd.NA, "Water (ml)": 30, "Light": "sun"}), {}
+    exec(export(load(PLANTS), "python"), module)
+    assert load(PLANTS).predict([row]) == [module["predict"](row)] == ["wilts"]
+    mixed = pd.DataFrame({"a": [0, 1], 5: [1, 0]})
+    assert list(AdaBoostClassifier().fit(mixed, [0, 1]).predict(mixed[[5, "a"]])) == [0, 1]
+    assert train(mixed, [0, 1]).predict([mixed.iloc[1, ::-1]]) == [1]
