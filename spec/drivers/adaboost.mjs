@@ -1,6 +1,6 @@
 // AdaBoost in JavaScript, written from the spec's text, with a driver for the checker:
 //   python3 -m adaboost_ref check --strict -- node spec/drivers/adaboost.mjs
-// It is literal, not fast. Quoted names are sections of spec/README.md and spec/trees.md.
+// It is literal, not fast. Quoted names are sections of spec/README.md, trees.md and family.md.
 import { readFileSync } from "node:fs";
 
 const TOLERANCE = 1e-12;
@@ -11,6 +11,7 @@ class Unsupported extends Error {}
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const max = (values) => values.reduce((a, b) => Math.max(a, b), -Infinity);
 const min = (values) => values.reduce((a, b) => Math.min(a, b), Infinity);
+const clip = (value, lowest, highest) => Math.min(Math.max(value, lowest), highest);
 const range = (length) => Array.from({ length }, (_, i) => i);
 const pick = (values, rows) => rows.map((i) => values[i]);
 const shares = (values, total = sum(values)) => values.map((value) => value / total);
@@ -174,24 +175,32 @@ function reweigh(weights, wrong, shrinkage, classCount) {
   return { error, alpha, normalizer: sum(scaled), weights: shares(scaled) };
 }
 
-// One score for each class, with near ties made exact ("Score of zero", "Many classes").
+// Near ties are made exact ("Score of zero", "Many classes").
+const levelTies = (scores) =>
+  scores.map((score) => (max(scores) - score <= TOLERANCE ? max(scores) : score));
+
+// One score for each class.
 function classScores(rounds, row, classes) {
-  const scores = classes.map((label) => sum(rounds
+  return levelTies(classes.map((label) => sum(rounds
     .filter(({ stump, tree }) => output(stump ?? tree, row, classes) === label)
-    .map(({ alpha }) => alpha)));
-  return scores.map((score) => (max(scores) - score <= TOLERANCE ? max(scores) : score));
+    .map(({ alpha }) => alpha))));
 }
 
-// "Prediction" and "Probability". Subtracting the greatest score keeps exp from overflowing.
-function predict(rounds, classes, queries) {
-  const table = queries.map((row) => classScores(rounds, row, classes));
-  const relativeOdds = (scores) => scores.map((score) => Math.exp(2 * (score - max(scores))));
+// "Probability". Subtracting the greatest score keeps exp from overflowing.
+const probabilitiesOf = (scores, factor) =>
+  shares(scores.map((score) => Math.exp(factor * (score - max(scores)))));
+
+// "Prediction", from a table with each query's score for each class.
+function report(table, classes, factor = 2) {
   return {
     predictions: table.map((scores) => classes[scores.indexOf(max(scores))]),
     scores: table.map((scores) => (classes.length === 2 ? scores[1] - scores[0] : scores)),
-    probabilities: table.map((scores) => shares(relativeOdds(scores))),
+    probabilities: table.map((scores) => probabilitiesOf(scores, factor)),
   };
 }
+
+const predict = (rounds, classes, queries) =>
+  report(queries.map((row) => classScores(rounds, row, classes)), classes);
 
 // "The loop" and "Stopping". The key is "stump" or "tree".
 function boost(input, key) {
@@ -288,12 +297,133 @@ function fitBagging(input) {
   };
 }
 
+// What the four methods of family.md check and start from.
+function startFamily(input) {
+  checkInput(input);
+  demand(isCount(input.rounds), "bad rounds");
+  const start = startingWeights(input);
+  const rows = rowsWithWeight(input.weights ?? start);
+  const splits = splitsOf(pick(input.X, rows), input.thresholds);
+  // Midpoints always have one threshold, the constant stump's.
+  demand(input.thresholds.kind === "midpoints" || splits.length > 0, "no threshold in any feature");
+  return { shrinkage: shrinkageOf(input), start, rows };
+}
+
+// The four grow the same tree, and differ in what a leaf makes of its weighted mean. A pure
+// leaf's mean must be exact, or R2 would scale a rounding error up to the greatest miss.
+function familyTree(input, targets, weights, leafOf) {
+  const task = regression(targets, weights, 1, false);
+  const mean = (rows) =>
+    (new Set(pick(targets, rows)).size === 1 ? targets[rows[0]] : task.leaf(rows));
+  return growTree(input, { ...task, leaf: (rows) => leafOf(mean(rows)) }, rowsWithWeight(weights));
+}
+
+// With two classes the trees score the second, so the first stays at 0.
+const twoScores = (rounds, row) => [0, sum(rounds.map(({ tree }) => output(tree, row)))];
+
+// "Real AdaBoost". The mean of y is q - (1 - q).
+function halfLogOdds(mean) {
+  const q = clip((1 + mean) / 2, 1e-5, 1 - 1e-5);
+  return 0.5 * Math.log(q / (1 - q));
+}
+
+// "Gentle AdaBoost" and "Real AdaBoost", which differ only in the leaf.
+function fitExponential(input, leafOf) {
+  const { shrinkage, start, rows } = startFamily(input);
+  const classes = classesOf(pick(input.y, rows));
+  demand(classes.length === 2, "more than two classes");
+  const signs = input.y.map((label) => (label === classes[1] ? 1 : -1));
+  let weights = start;
+  const rounds = range(input.rounds).map(() => {
+    const tree = familyTree(input, signs, weights, (mean) => shrinkage * leafOf(mean));
+    const scaled = input.X.map((row, i) => weights[i] * Math.exp(-signs[i] * output(tree, row)));
+    weights = shares(scaled);
+    return { tree, normalizer: sum(scaled), weights };
+  });
+  const table = input.queries.map((row) => levelTies(twoScores(rounds, row)));
+  return { rounds, ...report(table, classes) };
+}
+
+// "LogitBoost".
+function fitLogit(input) {
+  const { shrinkage, start, rows } = startFamily(input);
+  const classes = classesOf(pick(input.y, rows));
+  const count = classes.length;
+  const factor = count === 2 ? 2 : 1;
+  const rounds = [];
+  const scoresOf = (row) => {
+    if (count === 2) return twoScores(rounds, row);
+    const sums = range(count).map((k) => sum(rounds.map(({ trees }) => output(trees[k], row))));
+    return sums.map((total) => total - sum(sums) / count);
+  };
+  const treeFor = (k, table) => {
+    const p = table.map((row) => row[k]);
+    // Adding up the other classes keeps the digits that 1 - p loses on a sure row.
+    const rest = table.map((row) => sum(row.filter((_, other) => other !== k)));
+    const weights = start.map((weight, i) => weight * Math.max(p[i] * rest[i], 2 ** -51));
+    const targets =
+      input.y.map((label, i) => clip(label === classes[k] ? 1 / p[i] : -1 / rest[i], -4, 4));
+    return familyTree(input, targets, weights, (mean) => shrinkage * (count - 1) / count * mean);
+  };
+  while (rounds.length < input.rounds) {
+    const table = input.X.map((row) => probabilitiesOf(scoresOf(row), factor));
+    rounds.push(count === 2
+      ? { tree: treeFor(1, table) }
+      : { trees: range(count).map((k) => treeFor(k, table)) });
+  }
+  const table = input.queries.map((row) => levelTies(scoresOf(row)));
+  return { rounds, ...report(table, classes, factor) };
+}
+
+// "R2". expm1 keeps a tiny loss alive.
+const LOSS = { linear: (r) => r, square: (r) => r ** 2, exponential: (r) => -Math.expm1(-r) };
+
+function weightedMedian(rounds, row) {
+  const votes = rounds.map(({ tree, alpha }) => ({ value: output(tree, row), alpha }));
+  votes.sort((a, b) => a.value - b.value);
+  const alphas = votes.map(({ alpha }) => alpha);
+  const half = (0.5 - TOLERANCE) * sum(alphas);
+  return votes.find((_, i) => sum(alphas.slice(0, i + 1)) >= half).value;
+}
+
+function fitR2(input) {
+  const { shrinkage, start } = startFamily(input);
+  const { X, y, queries, loss = "linear" } = input;
+  demand(y.every(Number.isFinite), "a target is not a finite number");
+  if (!Object.hasOwn(LOSS, loss)) throw new Unsupported(`loss ${loss}`);
+  const rounds = [];
+  const finish = (why) =>
+    ({ rounds, stop_reason: why, predictions: queries.map((row) => weightedMedian(rounds, row)) });
+  while (rounds.length < input.rounds) {
+    const weights = rounds.at(-1)?.weights ?? start;
+    const tree = familyTree(input, y, weights, (mean) => mean);
+    // A row without weight must not set the greatest miss.
+    const misses = X.map((row, i) => (weights[i] > 0 ? Math.abs(y[i] - output(tree, row)) : 0));
+    const greatest = max(misses);
+    const losses = misses.map((miss) => LOSS[loss](greatest > 0 ? miss / greatest : 0));
+    const error = sum(weights.map((weight, i) => weight * losses[i]));
+    if (error >= 0.5 - TOLERANCE) {
+      if (rounds.length === 0) rounds.push({ tree, error, alpha: 1, weights });
+      return finish("no_better_than_chance");
+    }
+    const alpha = shrinkage * Math.log((1 - error) / Math.max(error, 1e-16));
+    const scaled = weights.map((weight, i) => weight * Math.exp(-alpha * (1 - losses[i])));
+    rounds.push({ tree, error, alpha, weights: shares(scaled) });
+    if (error === 0) return finish("perfect_stump");
+  }
+  return finish("rounds");
+}
+
 // "Driver protocol", in spec/vectors/README.md.
 const OPS = {
   fit: (input) => boost(input, "stump"),
   fit_trees: (input) => boost(input, "tree"),
   fit_regression: fitRegression,
   fit_bagging: fitBagging,
+  fit_gentle: (input) => fitExponential(input, (mean) => mean),
+  fit_real: (input) => fitExponential(input, halfLogOdds),
+  fit_logit: fitLogit,
+  fit_r2: fitR2,
   search(input) {
     checkInput(input);
     const stump = bestStump(input, rowsWithWeight(input.weights), input.weights, [-1, 1]);
