@@ -8,19 +8,41 @@ from typing import Any
 
 from .algorithms.adaboost import Stump
 from .algorithms.tree import Leaf, Split, Tree
+from .library.additive import GentleTrees, LogitTrees, RealTrees
 from .library.files import MAX_BYTES, Path, read_bytes, write_text
 from .library.frames import key
-from .library.inputs import MAX_FEATURES, InputError, brief, check_amounts, check_classes
+from .library.inputs import (
+    MAX_CLASSES,
+    MAX_FEATURES,
+    InputError,
+    brief,
+    check_amounts,
+    check_classes,
+)
 from .library.jsonform import Json, member, number, parse, stump_from, stump_json, whole
-from .library.models import Model
+from .library.models import Model, TreeModel
+from .library.regression import MedianTrees
 from .library.stumps import Ensemble
 from .tables.layout import Field, Layout, TableModel, unwrap
 from .tables.separators import SEPARATORS
 from .trees import BaggedTrees, BoostingTree, TreeEnsemble
 
 FORMAT, VERSION = "adaboost_ref", 2
-KINDS = ("stumps", "trees", "regression", "bagging")
-WITH_ALPHAS = ("stumps", "trees")
+TREE_MODELS: dict[str, type[TreeModel]] = {
+    each.kind: each
+    for each in (
+        TreeEnsemble,
+        BoostingTree,
+        BaggedTrees,
+        RealTrees,
+        GentleTrees,
+        LogitTrees,
+        MedianTrees,
+    )
+}
+KINDS = ("stumps", *TREE_MODELS)
+WITH_ALPHAS = ("stumps", "trees", "r2")
+WITHOUT_CLASSES = ("regression", "r2")
 
 
 def save(model: Model | TableModel, path: Path) -> None:
@@ -66,7 +88,10 @@ def rounds_json(model: Model) -> list[Json]:
         if model.kind in WITH_ALPHAS:
             step["alpha"] = alpha
         rounds.append(step)
-    return rounds
+    size = model.trees_a_round
+    if size == 1:
+        return rounds
+    return [{"trees": rounds[i : i + size]} for i in range(0, len(rounds), size)]
 
 
 def load(path: Path) -> Model | TableModel:
@@ -96,7 +121,15 @@ def _model(record: Json) -> Model:
     kind, rounds = member(record, "kind", str), member(record, "rounds", list)
     if kind not in KINDS:
         raise InputError(f'"kind" is {brief(kind)}; it must be one of {", ".join(KINDS)}')
-    classes = () if kind == "regression" else check_classes(member(record, "classes", list))
+    classes: tuple[Any, ...] = ()
+    if kind not in WITHOUT_CLASSES:
+        most = 2 if kind in ("real", "gentle") else MAX_CLASSES
+        classes = check_classes(member(record, "classes", list), most)
+    if kind == "logit" and len(classes) > 2:
+        groups = [member(step, "trees", list) for step in rounds]
+        if any(len(group) != len(classes) for group in groups):
+            raise InputError("a round does not have one tree for each class")
+        rounds = [step for group in groups for step in group]
     alphas, stop_reason = (1.0,) * len(rounds), "rounds"
     if kind in WITH_ALPHAS:
         alphas = check_amounts("alphas", [number(step, "alpha") for step in rounds])
@@ -106,13 +139,14 @@ def _model(record: Json) -> Model:
         n_features = None if member(record, "n_features") is None else _width(record)
         return Ensemble(stumps, alphas, classes, stop_reason, n_features, _names(record))
     width, names = _width(record), _names(record)
-    trees = tuple([_tree(step, width, len(classes)) for step in rounds])
+    n_labels = len(classes) if TREE_MODELS[kind].leaves_are_classes else 0
+    trees = tuple([_tree(step, width, n_labels) for step in rounds])
+    if kind == "r2" and not (alphas and min(alphas) > 0):
+        raise InputError("a median needs some trees, each with an alpha above 0")
     if kind == "bagging":
         oob_error = None if member(record, "oob_error") is None else number(record, "oob_error")
         return BaggedTrees(trees, alphas, classes, stop_reason, width, names, oob_error)
-    if kind == "regression":
-        return BoostingTree(trees, alphas, classes, stop_reason, width, names)
-    return TreeEnsemble(trees, alphas, classes, stop_reason, width, names)
+    return TREE_MODELS[kind](trees, alphas, classes, stop_reason, width, names)
 
 
 def _names(record: Json) -> tuple[str, ...]:

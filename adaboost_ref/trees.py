@@ -1,7 +1,8 @@
-"""Trees, and what is built of them: many-class AdaBoost, the boosting tree and bagging."""
+"""Trees, and what is built of them: the rest of the boosting family, and bagging."""
 
 from .algorithms.boosting_tree import Round as RegressionRound
 from .algorithms.tree import Leaf, Split, Tree
+from .library.additive import AdditiveTrees, train_gentle, train_logit, train_real
 from .library.classification import (
     BaggedTrees,
     TreeEnsemble,
@@ -9,12 +10,20 @@ from .library.classification import (
     train_bagging,
     train_trees,
 )
-from .library.regression import BoostingTree, boost_regression, train_regression
+from .library.regression import (
+    BoostingTree,
+    MedianTrees,
+    boost_regression,
+    train_r2,
+    train_regression,
+)
 
 __all__ = [
+    "AdditiveTrees",
     "BaggedTrees",
     "BoostingTree",
     "Leaf",
+    "MedianTrees",
     "RegressionRound",
     "Split",
     "Tree",
@@ -22,6 +31,10 @@ __all__ = [
     "boost_regression",
     "boost_trees",
     "train_bagging",
+    "train_gentle",
+    "train_logit",
+    "train_r2",
+    "train_real",
     "train_regression",
     "train_trees",
 ]

@@ -81,6 +81,27 @@ def regression(X, y, **options):
         yield number, step["tree"]["threshold"], *(f"{float(x):.4f}" for x in figures)
 
 
+def additive(X, y, method, **options):
+    run = getattr(oracle, f"fit_{method}")
+    yield "Round", "Threshold", "Low leaf", "High leaf", "Scores at x = 0, 3, 6 and 9"
+    for number in range(1, options.pop("rounds") + 1):
+        result = run(X, y, rounds=number, queries=X[::3])
+        tree = result["rounds"][-1]["tree"]
+        low, high, *scores = (
+            f"{float(x):+.4f}" for x in (tree["low"], tree["high"], *result["scores"])
+        )
+        yield number, tree["threshold"], low, high, scores
+
+
+def r2(X, y, **options):
+    yield "Round", "Threshold", "Low leaf", "High leaf", "Error", "Alpha", "Heaviest row afterwards"
+    for number, step in enumerate(oracle.fit_r2(X, y, **options)["rounds"], 1):
+        figures = step["tree"]["low"], step["tree"]["high"], step["error"], step["alpha"]
+        weight, (x,) = max(zip(step["weights"], X))
+        heaviest = f"x = {x:g}, with {float(weight):.4f}"
+        yield number, step["tree"]["threshold"], *(f"{float(x):.4f}" for x in figures), heaviest
+
+
 def bagging(X, y, **options):
     run = oracle.fit_bagging(X, y, queries=X, **options)
     yield "Draw", "Left out", "Tree", "Its votes for x = 0 to 5"

@@ -8,7 +8,16 @@ import sys
 from adaboost_ref import Ensemble, GridStep, Stump, train
 from adaboost_ref.model_file import load
 from adaboost_ref.tables.layout import Field, Layout, TableModel
-from adaboost_ref.trees import Split, train_bagging, train_regression, train_trees
+from adaboost_ref.trees import (
+    Split,
+    train_bagging,
+    train_gentle,
+    train_logit,
+    train_r2,
+    train_real,
+    train_regression,
+    train_trees,
+)
 
 from .support import PICTURE, ROOT, column, signed
 from .vectors.cases import table
@@ -61,6 +70,10 @@ def cases():
         "trees": on_and_beside(train_trees(X, y, 10, 2)),
         "bagging": on_and_beside(train_bagging(X, y, 6)),
         "regression": on_and_beside(train_regression(X, [row[0] * row[1] for row in X], 10, 2)),
+        "gentle": on_and_beside(train_gentle(*PICTURE, 6)),
+        "real": on_and_beside(train_real(*PICTURE, 6, 2)),
+        "logit": on_and_beside(train_logit(X, y, 6)),
+        "r2": on_and_beside(train_r2(X, [row[0] * row[1] for row in X], 10)),
         "deep": on_and_beside(train_trees(column(*range(150)), [0, 1] * 75, depth=None)),
         "table": (load(ROOT / "tests" / "fixtures" / "v1-table.json"), plants),
         "missing is a category": with_missing_categories(),

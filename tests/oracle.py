@@ -208,12 +208,6 @@ def fit(
     return {"rounds": trace, "stop_reason": stop, **predict(trace, classes, queries)}
 
 
-def scaled_leaves(tree, factor, offset=0):
-    if not isinstance(tree, dict):
-        return offset + tree * factor
-    return {**tree, **{side: scaled_leaves(tree[side], factor, offset) for side in ("low", "high")}}
-
-
 def fit_regression(
     X, y, rounds=50, depth=1, thresholds=MIDPOINTS, queries=(), shrinkage=1, weights=None
 ):
@@ -223,10 +217,125 @@ def fit_regression(
     for _ in range(rounds):
         tree, margin = grow(X, residuals, weights, depth, "squared", thresholds)
         residuals = [r - Fraction(shrinkage) * walk(tree, row) for r, row in zip(residuals, X)]
-        tree = scaled_leaves(tree, Fraction(shrinkage), 0 if trace else mean)
+        tree = map_leaves(tree, lambda m: Fraction(shrinkage) * m + (0 if trace else mean))
         trace.append({"tree": tree, "residuals": residuals, "margin": margin})
     predictions = [sum(walk(step["tree"], row) for step in trace) for row in queries]
     return {"rounds": trace, "predictions": predictions}
+
+
+def map_leaves(tree, change):
+    if not isinstance(tree, dict):
+        return change(tree)
+    return {**tree, **{side: map_leaves(tree[side], change) for side in ("low", "high")}}
+
+
+def short(x):
+    """Rounded to 60 digits, so that fractions stop growing."""
+    return x if x.denominator < 10**60 else Fraction(decimal(x))
+
+
+def by_scores(table, classes):
+    """From each query's F for each class, which with two classes is (-F, F)."""
+    table = [[max(F) if max(F) - x <= TIE else x for x in F] for F in table]
+    return {
+        "predictions": [classes[F.index(max(F))] for F in table],
+        "scores": [(F[1] - F[0]) / 2 if len(classes) == 2 else F for F in table],
+        "probabilities": [normalised([exp(x - max(F)) for x in F]) for F in table],
+    }
+
+
+def fit_gentle(
+    X, y, rounds=50, depth=1, thresholds=MIDPOINTS, queries=(), shrinkage=1, weights=None, leaf=None
+):
+    weights = normalised([Fraction(w) for w in weights or [1] * len(X)])
+    classes, trace = sorted({label for label, w in zip(y, weights) if w}), []
+    signs = [1 if label == classes[1] else -1 for label in y]
+    for _ in range(rounds):
+        tree, margin = grow(X, signs, weights, depth, "squared", thresholds)
+        tree = map_leaves(tree, lambda m: Fraction(shrinkage) * short(leaf(m) if leaf else m))
+        scaled = [w * exp(-sign * walk(tree, row)) for w, sign, row in zip(weights, signs, X)]
+        weights = normalised(scaled)
+        trace.append(
+            {"tree": tree, "normalizer": sum(scaled), "weights": weights, "margin": margin}
+        )
+    totals = [sum(walk(step["tree"], row) for step in trace) for row in queries]
+    return {"rounds": trace, **by_scores([[-F, F] for F in totals], classes)}
+
+
+def fit_real(X, y, **options):
+    def leaf(mean):
+        q = sorted([Fraction(1, 10**5), (1 + mean) / 2, 1 - Fraction(1, 10**5)])[1]
+        return ln(q / (1 - q)) / 2
+
+    return fit_gentle(X, y, leaf=leaf, **options)
+
+
+def fit_logit(
+    X, y, rounds=50, depth=1, thresholds=MIDPOINTS, queries=(), shrinkage=1, weights=None
+):
+    own = [Fraction(w) for w in weights or [1] * len(X)]
+    classes, trace = sorted({label for label, w in zip(y, own) if w}), []
+    K = len(classes)
+
+    def F(row):
+        if K == 2:
+            total = sum(walk(step["tree"], row) for step in trace)
+            return [-total, total]
+        totals = [sum(walk(step["trees"][k], row) for step in trace) for k in range(K)]
+        return [total - Fraction(sum(totals), K) for total in totals]
+
+    for _ in range(rounds):
+        chances, trees, margins = [normalised([exp(x) for x in F(row)]) for row in X], [], []
+        for k in [1] if K == 2 else range(K):
+            ps = [row[k] for row in chances]
+            ws = [short(w * max(p * (1 - p), Fraction(1, 2**51))) for w, p in zip(own, ps)]
+            zs = [1 / p if label == classes[k] else -1 / (1 - p) for p, label in zip(ps, y)]
+            zs = [short(Fraction(max(-4, min(z, 4)))) for z in zs]
+            tree, margin = grow(X, zs, ws, depth, "squared", thresholds)
+            trees.append(map_leaves(tree, lambda f: short(Fraction(shrinkage) * f * (K - 1) / K)))
+            margins.append(margin)
+        step = {"tree": trees[0]} if K == 2 else {"trees": trees}
+        trace.append({**step, "margin": min(margins)})
+    return {"rounds": trace, **by_scores(list(map(F, queries)), classes)}
+
+
+def fit_r2(
+    X,
+    y,
+    rounds=50,
+    depth=3,
+    thresholds=MIDPOINTS,
+    queries=(),
+    shrinkage=1,
+    weights=None,
+    loss="linear",
+):
+    weights = normalised([Fraction(w) for w in weights or [1] * len(X)])
+    y, trace, stop = list(map(Fraction, y)), [], "rounds"
+    while stop == "rounds" and len(trace) < rounds:
+        tree, margin = grow(X, y, weights, depth, "squared", thresholds)
+        misses = [abs(t - walk(tree, row)) * (w > 0) for t, row, w in zip(y, X, weights)]
+        ratios = [short(miss / (max(misses) or 1)) for miss in misses]
+        losses = [{"linear": r, "square": r * r, "exponential": 1 - exp(-r)}[loss] for r in ratios]
+        error, alpha = sum(w * each for w, each in zip(weights, losses)), Fraction(1)
+        if error >= Fraction(1, 2) - TIE:
+            stop = "no_better_than_chance"
+            if trace:
+                break
+        else:
+            alpha = Fraction(shrinkage) * ln((1 - error) / max(error, FLOOR))
+            weights = normalised([w * exp(alpha * (each - 1)) for w, each in zip(weights, losses)])
+            stop = "rounds" if error else "perfect_stump"
+        trace.append(
+            {"tree": tree, "error": error, "alpha": alpha, "weights": weights, "margin": margin}
+        )
+
+    def median(row):
+        pairs = [(walk(step["tree"], row), step["alpha"]) for step in trace]
+        half = sum(say for _, say in pairs) * (Fraction(1, 2) - TIE)
+        return min(x for x, _ in pairs if sum(say for out, say in pairs if out <= x) >= half)
+
+    return {"rounds": trace, "stop_reason": stop, "predictions": list(map(median, queries))}
 
 
 def splitmix64(seed):

@@ -63,7 +63,7 @@ def test_a_sweep_notes_every_cut_that_reaches_the_floor(impurity, n_classes):
     for _ in range(12):
         targets = [k for _ in range(10) for k in [rng.randrange(n_classes)] * 6]
         targets[:n_classes] = range(n_classes)
-        root, group, _ = root_of(values, targets, [rng.random() for _ in values], impurity)
+        root, group, table = root_of(values, targets, [rng.random() for _ in values], impurity)
         node = gains.node_of(group, None)
         truth = {top: true_gain(root, top) / node.unit for top in values[:-1]}
         floor, noted = 0.7 * max(truth.values()), []
@@ -72,8 +72,15 @@ def test_a_sweep_notes_every_cut_that_reaches_the_floor(impurity, n_classes):
             noted.append(below)
             return floor
 
-        node.sweep(list(range(60)), values, node.start, floor, note)
-        assert {top for top, gain in truth.items() if gain > floor + node.doubt} <= set(noted)
+        wanted = {top for top, gain in truth.items() if gain > floor + node.doubt}
+        node.sweep_all(list(range(60)), values, floor, note)
+        assert wanted <= set(noted)
+        noted.clear()
+        blocks = Blocks([values], [None], [range(60)], [0.25, 0.5, 0.75])
+        node.survey(blocks, table)
+        for i in list(blocks.loose):
+            node.sweep_block(i, blocks.opened(i), values, floor, note)
+        assert wanted <= {*noted, *(block.top for block in blocks.blocks)}
 
 
 @pytest.mark.parametrize("impurity, n_classes", CRITERIA)
@@ -83,9 +90,7 @@ def test_the_doubt_covers_weights_that_the_sums_lose(impurity, n_classes):
     weights = [1.0] + [LOST] * 3000 + [1e-3] + [1.0] * (n_classes - 1)
     root, group, _ = root_of(values, targets, weights, impurity)
     node, noted = gains.node_of(group, None), []
-    node.sweep(
-        list(range(len(values))), values, node.start, -math.inf, lambda *x: noted.append(x) or 0
-    )
+    node.sweep_all(list(range(len(values))), values, -math.inf, lambda *x: noted.append(x) or 0)
     ((_, _, gain),) = noted
     assert abs(gain - true_gain(root, 0.0) / node.unit) <= node.doubt
 

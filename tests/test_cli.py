@@ -21,7 +21,8 @@ from adaboost_ref.tables import layout
 from .support import EXAMPLES, ROOT, TEN, command, real_table
 
 PLANTS = EXAMPLES / "plants.csv"
-METHODS = [[], ["--depth", 2], ["--method", "bagging"], ["--method", "regression"]]
+OTHERS = ["real", "gentle", "logit", "regression", "r2", "bagging"]
+METHODS = [[], ["--depth", 2], *(["--method", name] for name in OTHERS)]
 
 
 @pytest.fixture

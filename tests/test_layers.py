@@ -127,6 +127,9 @@ def without_speed(tmp_path_factory):
         ["--criterion", "entropy", "--label", "c"],
         ["--method", "regression", "--label", "a", "--depth", 2, "--shrinkage", 0.5],
         ["--method", "bagging"],
+        ["--method", "real", "--depth", 2],
+        ["--method", "logit", "--label", "c"],
+        ["--method", "r2", "--label", "a", "--loss", "square"],
     ],
 )
 def test_without_speed_the_models_and_predictions_are_the_same(without_speed, tmp_path, options):

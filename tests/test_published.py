@@ -29,13 +29,13 @@ def test_harringtons_five_points():
     assert model.scores([[0, 0], [5, 5]]) == close([-2.56198199, 2.56198199], 1e-8)
 
 
-def horse_colic(name):
+def read(name):
     rows = [list(map(float, line.split())) for line in real_table(name).read_text().splitlines()]
     return [row[:-1] for row in rows], [row[-1] for row in rows]
 
 
 def test_harringtons_table_7_1():
-    training, test = horse_colic("horseColicTraining2.txt"), horse_colic("horseColicTest2.txt")
+    training, test = read("horseColicTraining2.txt"), read("horseColicTest2.txt")
     model = train(*training, rounds=10_000, thresholds=GridStep(10))
     assert model.stumps[:4] == (
         Stump(9, 3.0, -1),
@@ -87,3 +87,27 @@ def test_li_hangs_example_8_2():
         assert (split.threshold, low.value, high.value, loss) == pytest.approx(row, abs=1e-6)
     final = train_regression(*REGRESSION, rounds=6).predict(column(2, 3, 4, 5, 7))
     assert final == pytest.approx([5.63, 5.818310, 6.551644, 6.819699, 8.950162], abs=1e-6)
+
+
+def test_the_national_taiwan_university_homework():
+    training, test = read("hw2_adaboost_train.dat"), read("hw2_adaboost_test.dat")
+    steps = list(boost(*training, 300, stop_early=False))
+    assert steps[0].normalizer == close(0.854166260163, 1e-11)
+    assert min(step.error for step in steps) == close(0.178728070175, 1e-11)
+    model = train(*training, 300, stop_early=False)
+    errors = [
+        sum(a != b for a, b in zip(stage.predict(X), y)) / len(y)
+        for stage in (model.after(1), model)
+        for X, y in (training, test)
+    ]
+    assert errors == [0.24, 0.29, 0, 0.132]
+
+
+def test_harringtons_auc():
+    X, y = read("horseColicTraining2.txt")
+    scores = train(X, y, 10, GridStep(10)).scores(X)
+    sides = [[s for s, label in zip(scores, y) if label == sign] for sign in (1, -1)]
+    leads = [a - b for a in sides[0] for b in sides[1]]
+    right, tied = sum(lead > 0 for lead in leads), leads.count(0)
+    assert (right, tied, len(leads)) == (18_416, 157, 21_538)
+    assert right / len(leads) <= 0.8582969635 <= (right + tied) / len(leads)

@@ -10,6 +10,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from math import fsum, log
 from typing import NamedTuple
 
@@ -210,7 +211,7 @@ class Learner:
         self, X: Rows, targets: Floats, weights: Floats, impurity: Impurity, leaf_rule: LeafRule
     ) -> tuple[Tree, list[float]]:
         """A tree grown from the rows that have weight, and its vote on every row."""
-        weighted_rows = [i for i, weight in enumerate(weights) if weight > 0]
+        weighted_rows = list(compress(range(len(X)), weights))  # those whose weight is not 0
         root = Group(Problem(X, targets, weights, impurity, self.thresholds), weighted_rows)
         nodes: list[Split | Leaf] = []
         votes = [0.0] * len(X)

@@ -8,6 +8,7 @@ from typing import Any
 from ..algorithms.adaboost import GridStep, LearningRateStep, Midpoints, Thresholds
 from ..library.inputs import InputError
 
+METHODS = ("stumps", "trees", "real", "gentle", "logit", "regression", "r2", "bagging")
 CRITERIA = ("error", "gini", "entropy")
 
 
@@ -31,12 +32,13 @@ def parser() -> ArgumentParser:
     add("--json", action="store_true", help="print one JSON object")
     add = _algorithm(sub)
     add("--rounds", type=int, default=50, metavar="N", help="at most this many (default 50)")
-    add("--method", choices=("stumps", "trees", "regression", "bagging"), help="default: stumps")
-    add("--depth", metavar="N|none", help="of a tree (default 1; for bagging, none)")
+    add("--method", choices=METHODS, help="default: stumps")
+    add("--depth", metavar="N|none", help="of a tree (default 1; for r2, 3; for bagging, none)")
     add("--criterion", choices=CRITERIA, help="how a tree splits (default gini)")
     add(
         "--no-early-stop", action="store_true", default=None, help="go on after zero training error"
     )
+    add("--loss", choices=("linear", "square", "exponential"), help="for r2 (default linear)")
     add("--seed", type=int, metavar="N", help="for bagging's draws (default 0)")
     _table(sub, columns=True)
 

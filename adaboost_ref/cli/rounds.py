@@ -41,16 +41,21 @@ def as_json(model: Model, table: Table, curves: Curves) -> str:
 
 
 def as_text(model: Model, table: Table, test: Table | None, curves: Curves) -> str:
-    trees = model.trees
+    size = model.trees_a_round
+    trees = [_boldest(model.trees[i : i + size]) for i in range(0, len(model.trees), size)]
     names = [name for name in curves if name != "normalizer"]
     rows = [["round", "if", "then", "else", *(name.replace("_", " ") for name in names)]]
-    for number, tree in enumerate(trees, 1):
+    if size > 1:
+        rows[0].insert(1, "for")
+    for number, (k, tree) in enumerate(trees, 1):
         if number == len(trees) or len(trees) <= ALL_ROUNDS or len(str(number).rstrip("0")) == 1:
             figures = [
                 format(curves[name][number - 1], ".4f" if table.classes else ".6g")
                 for name in names
             ]
-            rows.append([str(number), *_words(tree, table), *figures])
+            rows.append([str(number), *_words(tree, table, model), *figures])
+            if size > 1:
+                rows[-1].insert(1, str(table.classes[k]))
     lines = ["", aligned(rows), ""]
     if "stop_reason" in about(model):
         lines.append(f"Stopped after round {len(trees)}: {STOPS[model.stop_reason]}.")
@@ -64,13 +69,22 @@ def as_text(model: Model, table: Table, test: Table | None, curves: Curves) -> s
     return "\n".join(lines)
 
 
-def _words(tree: Tree, table: Table) -> Sequence[str]:
+def _boldest(trees: Sequence[Tree]) -> tuple[int, Tree]:
+    """Of a round's trees, one for each class, the one whose first split gains most."""
+    gains = [tree.nodes[0].gain if isinstance(tree.nodes[0], Split) else 0.0 for tree in trees]
+    k = gains.index(max(gains))
+    return k, trees[k]
+
+
+def _words(tree: Tree, table: Table, model: Model) -> Sequence[str]:
     """A tree's first question, and what follows on either side."""
 
     def answer(node: Split | Leaf) -> str:
         if isinstance(node, Split):
             return f"({table.layout.question(node.feature, node.threshold)} ...)"
-        return str(table.classes[int(node.value)]) if table.classes else f"{node.value:+.6g}"
+        if model.leaves_are_classes:
+            return str(table.classes[int(node.value)])
+        return f"{node.value:+.6g}"
 
     root = tree.nodes[0]
     if isinstance(root, Leaf):

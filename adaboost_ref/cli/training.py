@@ -5,36 +5,47 @@ from __future__ import annotations
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from math import hypot, sqrt
 from operator import mul, ne, sub
-from typing import Any
+from typing import Any, NamedTuple
 
-from .. import pictures
+from .. import pictures, trees
 from ..library.files import write_text
 from ..library.inputs import InputError
 from ..library.models import Model
-from ..model_file import save
+from ..model_file import WITHOUT_CLASSES, save
 from ..tables.layout import TableModel
-from ..trees import (
-    train_bagging,
-    train_regression,
-    train_trees,
-)
 from .options import given, threshold_rule
 from .output import check_outputs, printable, progress
 from .reading import Table, test_table, training_table
 from .rounds import Curves, as_json, as_text
 
-BOOSTING = ("error", "alpha", "normalizer", "training_error")
-FIGURES = {"stumps": BOOSTING, "trees": BOOSTING, "regression": ("training_error",), "bagging": ()}
-UNUSED = {
-    "stumps": ("depth", "criterion", "seed"),
-    "trees": ("seed",),
-    "regression": ("criterion", "no_early_stop", "seed"),
-    "bagging": ("shrinkage", "no_early_stop"),
+
+class Method(NamedTuple):
+    train: Callable[..., Any]
+    options: Sequence[str]  # of those that only some methods take
+    figures: Sequence[str]  # that its rounds report
+
+
+DISCRETE = ("error", "alpha", "normalizer", "training_error")
+PARTICULAR = ("depth", "criterion", "shrinkage", "no_early_stop", "seed", "loss")
+METHODS = {
+    "stumps": Method(
+        partial(trees.train_trees, criterion=None), ("shrinkage", "no_early_stop"), DISCRETE
+    ),
+    "trees": Method(
+        trees.train_trees, ("depth", "criterion", "shrinkage", "no_early_stop"), DISCRETE
+    ),
+    "real": Method(trees.train_real, ("depth", "shrinkage"), ("normalizer",)),
+    "gentle": Method(trees.train_gentle, ("depth", "shrinkage"), ("normalizer",)),
+    "logit": Method(trees.train_logit, ("depth", "shrinkage"), ()),
+    "regression": Method(trees.train_regression, ("depth", "shrinkage"), ("training_error",)),
+    "r2": Method(trees.train_r2, ("depth", "shrinkage", "loss"), ("error", "alpha")),
+    "bagging": Method(trees.train_bagging, ("depth", "criterion", "seed"), ()),
 }
 
 
@@ -42,14 +53,13 @@ def train(args: Namespace) -> int:
     method = args.method or ("trees" if given(args, "depth", "criterion") else "stumps")
     options = _options(args, method)
     check_outputs([args.out, args.plot], [args.data, args.test])
-    table = training_table(args, method == "regression")
+    table = training_table(args, method in WITHOUT_CLASSES)
     test = test_table(args, table) if args.test else None
-    if method == "stumps":
-        options["criterion"] = None
     curves: Curves = {}
     weights = [[1 / len(table.X)] * len(table.X)]
     with progress(args.rounds) as show:
-        model = _fit(method, table, args.rounds, options, _recorder(method, curves, weights, show))
+        watch = _recorder(method, curves, weights, show)
+        model = METHODS[method].train(table.X, table.y, args.rounds, watch=watch, **options)
     if "training_error" not in curves:
         curves["training_error"] = _staged_errors(model, table)
     if test:
@@ -67,9 +77,9 @@ def train(args: Namespace) -> int:
 
 
 def _options(args: Namespace, method: str) -> dict[str, Any]:
-    for name in given(args, *UNUSED[method]):
+    for name in given(args, *PARTICULAR).keys() - METHODS[method].options:
         raise InputError(f"--{name.replace('_', '-')} does not apply to --method {method}")
-    options = given(args, "criterion", "shrinkage", "seed")
+    options = given(args, "criterion", "shrinkage", "seed", "loss")
     if args.depth is not None:
         if args.depth != "none" and not (args.depth.isdecimal() and len(args.depth) < 10):
             raise InputError(f"--depth is {args.depth!r}; pass a whole number, or none")
@@ -83,18 +93,13 @@ def _options(args: Namespace, method: str) -> dict[str, Any]:
 
 def _recorder(method: str, curves: Curves, weights: list[Any], show: Callable[[], None]) -> Any:
     def record(step: Any) -> None:
-        for name in FIGURES[method]:
+        for name in METHODS[method].figures:
             curves.setdefault(name, []).append(getattr(step, name))
         if "alpha" in curves and len(weights) < pictures.MAX_STAGES:
             weights.append(step.weights)
         show()
 
     return record
-
-
-def _fit(method: str, table: Table, rounds: int, options: Any, watch: Any) -> Any:
-    trainers: dict[str, Any] = {"bagging": train_bagging, "regression": train_regression}
-    return trainers.get(method, train_trees)(table.X, table.y, rounds, watch=watch, **options)
 
 
 def _staged_errors(model: Model, table: Table) -> list[float]:
@@ -115,7 +120,7 @@ def _picture(source: str, model: Model, table: Table, curves: Curves, weights: l
     stages = []
     if "normalizer" in curves:
         lines["bound"] = [min(1.0, bound) for bound in accumulate(curves["normalizer"], mul)]
-    if "normalizer" in curves and len(table.X) <= pictures.MAX_ROWS:
+    if model.leaves_are_classes and "alpha" in curves and len(table.X) <= pictures.MAX_ROWS:
         for before, tree, alpha in zip(weights, model.trees, model.alphas):
             stages.append(
                 (before, [tree.vote(x) != k for x, k in zip(zip(*table.X.columns), table.y)], alpha)

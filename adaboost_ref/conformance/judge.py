@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from math import fsum, isinf
 from operator import mul, ne
@@ -15,13 +16,14 @@ from ..library import quick
 from ..library.dataset import regression_data
 from ..library.inputs import InputError, brief
 from ..library.jsonform import member
+from .family import fit_additive, fit_r2
 from .fault import Fault, compare
 from .replay import Case, Replay
 from .replies import read_stump
 from .setting import Setting
 from .stump_judge import predicting_tree
 from .theory import Step, Theory
-from .tree_judge import RegressionJudge, TreeJudge
+from .tree_judge import NumberJudge, TreeJudge
 
 RUNS_ON = {"perfect_stump": "zero-error", "zero_training_error": "never-stops", "rounds": ""}
 
@@ -151,12 +153,15 @@ def _fit_regression(replay: Replay) -> None:
     setting = replay.setting(regression_data(given["X"], given["y"], given.get("weights")))
     data, y = setting.data, setting.data.targets
     size = max(map(abs, y))
-    voters = RegressionJudge(setting, given["depth"], replay.shrinkage, size)
+    voters = NumberJudge(setting, given["depth"], size)
     residuals = y
     trees: list[Tree] = []
     for record in replay.rounds(given["rounds"]):
         voters.targets = replay.theory.targets(residuals, y)
-        voters.start = 0.0 if trees else replay.theory.start(fsum(map(mul, data.weights, y)))
+        start = 0.0 if trees else replay.theory.start(fsum(map(mul, data.weights, y)))
+        voters.leaf_rule = partial(
+            boosting_tree.shrunk_mean, shrinkage=replay.shrinkage, start=start
+        )
         trees.append(voters.check(record, data.weights)[0])
         residuals = [r - trees[-1].vote(row) for r, row in zip(residuals, data.X)]
         compare(record, "residuals", residuals, replay.tolerance, size)
@@ -195,6 +200,10 @@ OPS = {
     "fit_trees": _fit,
     "fit_regression": _fit_regression,
     "fit_bagging": _fit_bagging,
+    "fit_real": fit_additive,
+    "fit_gentle": fit_additive,
+    "fit_logit": fit_additive,
+    "fit_r2": fit_r2,
     "search": _search,
     "update": _update,
     "predict": _predict,

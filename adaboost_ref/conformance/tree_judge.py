@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from ..algorithms.adaboost import TOLERANCE, Floats
-from ..algorithms.boosting_tree import shrunk_mean
+from ..algorithms.adaboost import TOLERANCE, Floats, Rows
 from ..algorithms.tree import (
     Cut,
     Group,
+    Impurity,
     Leaf,
+    LeafRule,
     Learner,
     Problem,
     Split,
     Tree,
     best_cut,
     majority,
+    mean,
     squared_error,
     tolerance,
     total,
@@ -48,6 +51,9 @@ class TreeJudge:
         if self.setting.strict and value != tied[0]:
             raise Fault("tie", ours, theirs, "ties", where)
 
+    def _read(self, step: Any) -> Tree:
+        return read_tree(step, self.data.classes, len(self.data.columns))
+
     def mistakes(self, tree: Tree) -> list[bool]:
         return [tree.vote(row) != label for row, label in zip(self.setting.X, self.data.labels)]
 
@@ -58,7 +64,7 @@ class TreeJudge:
 
     def check(self, step: Any, weights: Floats) -> tuple[Tree, list[bool]]:
         """Return the tree as it will predict, and its mistakes."""
-        reported = read_tree(step, self.data.classes, len(self.data.columns))
+        reported = self._read(step)
         high = self.setting.theory.on_threshold == "high"
         nodes = [_as_compared(node, high) for node in reported.nodes]
         seen, rule = self.setting.theory.search_weights(weights), self.setting.search_rule()
@@ -131,13 +137,32 @@ def _as_compared(node: Split | Leaf, high: bool) -> Split | Leaf:
     return replace(node, threshold=lowered(node.threshold, high))
 
 
-class RegressionJudge(TreeJudge):
-    def __init__(self, setting: Setting, depth: int | None, shrinkage: float, size: float) -> None:
+class NumberJudge(TreeJudge):
+    """For trees whose leaves are numbers, of about that `size`.
+
+    It can stand in for a loop's Learner. The loop then runs on the trees in `records`, each of
+    which is checked against what the loop asked for.
+    """
+
+    def __init__(self, setting: Setting, depth: int | None, size: float) -> None:
         super().__init__(setting, depth, None)
-        self.impurity, self.shrinkage, self.size = squared_error, shrinkage, size
-        self.start = 0.0  # what this round's leaves are shrunk towards
+        self.impurity, self.size = squared_error, size
+        self.leaf_rule: LeafRule = mean
+        self.records: Iterator[Any] = iter(())
+
+    def fit(
+        self, X: Rows, targets: Floats, weights: Floats, impurity: Impurity, leaf_rule: LeafRule
+    ) -> tuple[Tree, list[float]]:
+        self.targets, self.leaf_rule = targets, leaf_rule
+        for record in self.records:
+            tree, _ = self.check(record, weights)
+            return tree, [tree.vote(row) for row in X]
+        return Learner(self.depth, self.setting.rule).fit(X, targets, weights, impurity, leaf_rule)
+
+    def _read(self, step: Any) -> Tree:
+        return read_tree(step, (), len(self.data.columns))
 
     def _check_leaf(self, value: float, group: Group, where: str) -> None:
-        expected = shrunk_mean(group.tally, self.shrinkage, self.start)
+        expected = self.leaf_rule(group.tally)
         if abs(value - expected) > self.setting.tolerance * self.size:
             raise Fault("leaf", expected, value, where=where)

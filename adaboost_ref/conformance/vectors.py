@@ -13,7 +13,18 @@ from ..library.inputs import InputError
 from ..library.jsonform import Json
 
 # Those most likely to crash a driver come last, so that they hide nothing.
-FILES = ("fit", "long", "options", "steps", "trees", "regression", "bagging", "labels", "invalid")
+FILES = (
+    "fit",
+    "long",
+    "options",
+    "steps",
+    "trees",
+    "regression",
+    "bagging",
+    "family",
+    "labels",
+    "invalid",
+)
 
 
 def load_vectors(only: Sequence[str] = ()) -> list[Json]:

@@ -46,12 +46,14 @@ def export(model: Model | TableModel, language: str) -> str:
         "COLUMNS": _uncommented(columns),
         "CATEGORIES": _uncommented(categories),
         "FOLDS": _uncommented(_folds(layout)),
-        **_flatten(model, layout, bool(classes)),
+        **_flatten(model, layout),
     }
     facts = {
         "all",
         "classifier" if classes else "regression",
         "text" if categories else "numeric",
+        "votes" if model.leaves_are_classes else "numbers",
+        _combination(model),
         "named" if layout.named else "unnamed",
     }
     values = {
@@ -59,6 +61,8 @@ def export(model: Model | TableModel, language: str) -> str:
         "TYPE": "int" if classes else "double",
         "MISSING": ", ".join(map(target.literal, MISSING)),
         "N_MISSING": str(len(MISSING)),
+        "LANES": str(model.trees_a_round),
+        "FIRST_LANE": "1" if model.trees_a_round == 1 else "0",
         "TOLERANCE": repr(TOLERANCE),
         **{f"N_{name}": str(len(rows)) for name, rows in tables.items()},
         **{name: _render(rows, target) for name, rows in tables.items()},
@@ -70,6 +74,12 @@ def export(model: Model | TableModel, language: str) -> str:
         elif wanted:
             lines.append(line)
     return re.sub(r"\$([A-Z_]+)", lambda match: values[match[1]], "\n".join(lines)) + "\n"
+
+
+def _combination(model: Model) -> str:
+    if model.classes:
+        return "voting" if model.leaves_are_classes else "additive"
+    return "median" if model.kind == "r2" else "sum"
 
 
 def _uncommented(values: Iterable[Any]) -> Table:
@@ -85,7 +95,7 @@ def _folds(layout: Layout) -> list[tuple[str, str]]:
     return sorted(pairs, key=lambda pair: (-len(pair[0]), pair))
 
 
-def _flatten(model: Model, layout: Layout, classifier: bool) -> dict[str, Table]:
+def _flatten(model: Model, layout: Layout) -> dict[str, Table]:
     """A link is an index into SPLITS or, if negative, -1 - (a class, or an index into LEAVES)."""
     trees: Table = []
     splits: Table = []
@@ -103,7 +113,7 @@ def _flatten(model: Model, layout: Layout, classifier: bool) -> dict[str, Table]
                     ((*test, links[node.low], links[node.high]), f"{links[i]}: {question}")
                 )
             elif isinstance(node, Leaf):
-                links[i] = -1 - (int(node.value) if classifier else len(leaves))
+                links[i] = -1 - (int(node.value) if model.leaves_are_classes else len(leaves))
                 leaves.append((node.value, ""))
         trees.append(((links[0], say), ""))
     return {"TREES": trees, "SPLITS": splits, "LEAVES": leaves}

@@ -75,7 +75,8 @@ def classification_data(X: Any, y: Any, weights: Any, two_classes: bool = False)
         raise InputError(f"y has only one class, {brief(classes[0])}; add rows of another")
     counted = f"y has {len(classes)} classes, {brief(classes)}"
     if two_classes and len(classes) > 2:
-        raise InputError(f"{counted}; this method needs two: use train_trees")
+        remedy = "use train_trees or train_logit (--method trees or logit)"
+        raise InputError(f"{counted}; this method needs two: {remedy}")
     if len(classes) > MAX_CLASSES:
         raise InputError(f"{counted}; the limit is {MAX_CLASSES}")
     index = {label: k for k, label in enumerate(classes)}

@@ -6,11 +6,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import exp, fsum
+from math import fsum
 from operator import add
 from typing import Any, ClassVar, TypeVar
 
 from ..algorithms.adaboost import TOLERANCE, Floats, Rows, Stump
+from ..algorithms.logit import softmax
 from ..algorithms.samme import levelled, winner
 from ..algorithms.tree import Split, Tree
 from . import quick
@@ -27,6 +28,7 @@ class Model(ABC):
     """Some trees, each with a say. A stump is a tree too."""
 
     kind: ClassVar[str]  # its name in a model file and on the command line
+    leaves_are_classes: ClassVar[bool] = False  # by their indices; otherwise they are numbers
     trees: Sequence[Tree]
     alphas: Floats  # one for each tree; all 1 where the method has no such thing
     classes: Sequence[Any]  # none for regression
@@ -58,8 +60,12 @@ class Model(ABC):
         return self.trees
 
     @property
+    def trees_a_round(self) -> int:
+        return 1
+
+    @property
     def n_rounds(self) -> int:
-        return len(self.alphas)
+        return len(self.alphas) // self.trees_a_round
 
     @property
     def width(self) -> int:
@@ -116,12 +122,16 @@ class TreeModel(Model):
     feature_names: Sequence[str] = field(default=(), compare=False)
 
     def _first(self: SomeTrees, rounds: int) -> SomeTrees:
-        trees, alphas = self.trees[:rounds], self.alphas[:rounds]
+        n_trees = rounds * self.trees_a_round
+        trees, alphas = self.trees[:n_trees], self.alphas[:n_trees]
         return replace(self, trees=trees, alphas=alphas, stop_reason="rounds")
 
 
 class Classifier(Model):
     """A vote of trees whose leaves hold an index into the classes. Two classes share one score."""
+
+    leaves_are_classes: ClassVar[bool] = True
+    sharpness: ClassVar[float] = 2.0  # of many classes, each has odds exp(sharpness * score)
 
     def scores(self, rows: Any) -> list[float] | list[list[float]]:
         """Spec: Prediction, and Many classes."""
@@ -143,7 +153,8 @@ class Classifier(Model):
         X = self.checked_rows(rows)
         if len(self.classes) == 2:
             return [softmax([0.0, 2 * score]) for score in zeroed(self._signed_scores(X))]
-        return [softmax([2 * x for x in levelled(scores)]) for scores in self._class_scores(X)]
+        table = map(levelled, self._class_scores(X))
+        return [softmax([self.sharpness * score for score in scores]) for scores in table]
 
     def stages(self, rows: Any) -> Iterator[list[Any]]:
         X = self.checked_rows(rows)
@@ -198,11 +209,6 @@ def running_sums(trees: Sequence[Tree], X: Rows) -> Iterator[list[float]]:
 def zeroed(scores: Floats) -> list[float]:
     """Spec: Score of zero."""
     return [score if abs(score) > TOLERANCE else 0.0 for score in scores]
-
-
-def softmax(scores: Floats) -> list[float]:
-    greatest = max(scores)  # so that exp cannot overflow
-    return shares([exp(score - greatest) for score in scores])
 
 
 def shares(amounts: Floats) -> list[float]:

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from heapq import heappop, heappush
 from math import frexp, ldexp
 from typing import Any, ClassVar, NamedTuple
 
-from ..algorithms import boosting_tree
+from ..algorithms import boosting_tree, r2
 from ..algorithms.adaboost import Floats, Midpoints, Thresholds
 from ..algorithms.boosting_tree import Round
 from ..algorithms.tree import Split
 from . import quick
 from .dataset import Dataset, check_learner, regression_data
-from .inputs import check_schedule
-from .models import TreeModel, running_sums
+from .inputs import InputError, brief, check_schedule
+from .models import MOST_SCORES, TreeModel, running_sums
 from .runs import Watch, watched
 
 SAFE_POWER = 400  # of two: the square of a target of such a size neither overflows nor underflows
@@ -34,6 +35,50 @@ class BoostingTree(TreeModel):
 
     def _credits(self, splits: Sequence[Split], alpha: float) -> Floats:
         return [split.gain for split in splits]
+
+
+@dataclass(frozen=True)
+class MedianTrees(TreeModel):
+    """AdaBoost.R2: the median of regression trees, weighted by their alphas."""
+
+    kind: ClassVar[str] = "r2"
+
+    def predict(self, rows: Any) -> list[float]:
+        predictions = []
+        for batch in self._features(rows).batches(1 + MOST_SCORES // len(self.trees)):
+            X = self.checked_rows(batch)
+            by_row = zip(*[quick.outputs(tree, X) for tree in self.trees])
+            predictions += [r2.median(outputs, self.alphas) for outputs in by_row]
+        return predictions
+
+    def stages(self, rows: Any) -> Iterator[list[float]]:
+        X = self.checked_rows(rows)
+        medians, say = [RunningMedian() for _ in range(len(X))], 0.0
+        for tree, alpha in zip(self.trees, self.alphas):
+            say += alpha
+            pairs = zip(medians, quick.outputs(tree, X))
+            yield [median.add(output, alpha, r2.half_of(say)) for median, output in pairs]
+
+
+class RunningMedian:
+    """r2.median of ever more outputs, without sorting them all again."""
+
+    def __init__(self) -> None:
+        self.low: list[tuple[float, float]] = []  # a heap, negated: the median and what is below
+        self.high: list[tuple[float, float]] = []
+        self.low_say = 0.0
+
+    def add(self, output: float, alpha: float, enough: float) -> float:
+        heappush(self.high, (output, alpha))
+        while self.high and (self.low_say < enough or self.high[0][0] < -self.low[0][0]):
+            output, alpha = heappop(self.high)
+            heappush(self.low, (-output, alpha))
+            self.low_say += alpha
+        while self.low_say - self.low[0][1] >= enough:
+            negated, alpha = heappop(self.low)
+            heappush(self.high, (-negated, alpha))
+            self.low_say -= alpha
+        return -self.low[0][0]
 
 
 def boost_regression(
@@ -64,6 +109,34 @@ def train_regression(
     run = watched(_rounds(data, rounds, depth, shrinkage, thresholds), watch)
     trees = tuple([step.tree for step in run])
     return BoostingTree(trees, (1.0,) * len(trees), (), "rounds", len(data.columns), data.names)
+
+
+def train_r2(
+    X: Any,
+    y: Any,
+    rounds: int = 50,
+    depth: int | None = 3,
+    shrinkage: float = 1.0,
+    thresholds: Thresholds = Midpoints(),
+    weights: Any = None,
+    loss: str = "linear",
+    watch: Watch = None,
+) -> MedianTrees:
+    """AdaBoost.R2, with a "linear", "square" or "exponential" loss."""
+    data = regression_data(X, y, weights)
+    rounds, shrinkage = check_schedule(rounds, shrinkage)
+    if not isinstance(loss, str) or loss not in r2.LOSSES:
+        raise InputError(f"loss is {brief(loss)}; pass one of {', '.join(r2.LOSSES)}")
+    learner, units = check_learner(depth, thresholds, data), Units.of(data.targets)
+    y = tuple(map(units.inside, data.targets))
+    run = r2.boost(data.X, y, data.weights, rounds, shrinkage, learner, loss)
+    restored = (replace(step, tree=step.tree.map_leaves(units.outside)) for step in run)
+    trees, alphas = [], []
+    for step in watched(restored, watch):
+        trees.append(step.tree)
+        alphas.append(step.alpha)
+    stop_reason = step.stop_reason or "no_better_than_chance"
+    return MedianTrees(tuple(trees), tuple(alphas), (), stop_reason, len(data.columns), data.names)
 
 
 def _rounds(

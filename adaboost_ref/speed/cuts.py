@@ -68,7 +68,7 @@ def _blocks_for(group: Group, table: Table) -> Blocks | None:
     ladders = ladders_of(group.problem.thresholds, table)
 
     def make() -> Blocks:
-        count = 2 + round(1.6 * len(table) ** 0.5 / len(ladders) ** 0.15)  # found by timing
+        count = 2 + round(1.8 * len(table) ** 0.5 / len(ladders) ** 0.15)  # found by timing
         # Near an end a few rows can gain a lot, so blocks are smaller there.
         quantiles = [(1 - math.cos(math.pi * i / count)) / 2 for i in range(1, count)]
         return Blocks(table.columns, ladders, [range(len(table))], quantiles)
@@ -118,7 +118,7 @@ def _sweep(node: Node, table: Table, shortlist: Shortlist) -> None:
         if type(rule) is not Midpoints:
             ladder = ladder_of(rule, [column[row] for row in sorted(rows)])
         shortlist.turn_to(feature, ladder)
-        node.sweep(rows, column, node.start, shortlist.floor, shortlist.note)
+        node.sweep_all(rows, column, shortlist.floor, shortlist.note)
         if shortlist.floor + shortlist.margin >= sure and shortlist.survivors()[0].gain >= sure:
             return
 
@@ -128,7 +128,7 @@ def _survey(node: Node, blocks: Blocks, table: Table, shortlist: Shortlist) -> N
     is_root = len(node.group.rows) == len(table)
     if not is_root:
         members = set(node.group.rows)
-    sums, gains, bounds = node.survey(blocks, table)
+    gains, bounds = node.survey(blocks, table)
     # An end that parts no rows gains 0, which is no more than any real cut does.
     shortlist.floor = max(gains) - shortlist.margin
     hopeful = [(bound, i) for bound, i in zip(bounds, blocks.loose) if bound >= shortlist.floor]
@@ -139,8 +139,7 @@ def _survey(node: Node, blocks: Blocks, table: Table, shortlist: Shortlist) -> N
         if not is_root:
             rows = [row for row in rows if row in members]
         shortlist.turn_to(feature, blocks.ladders[feature])
-        start = [each[i - 1] for each in sums]
-        node.sweep(rows, blocks.columns[feature], start, shortlist.floor, shortlist.note)
+        node.sweep_block(i, rows, blocks.columns[feature], shortlist.floor, shortlist.note)
     for i in [i for i, gain in enumerate(gains) if gain >= shortlist.floor]:
         feature = blocks.blocks[i].feature
         span = blocks.spans[feature]

@@ -39,7 +39,6 @@ Note = Callable[[float, float, float], float]  # the values around a cut, and it
 class Survey(NamedTuple):
     """What the blocks' totals alone can tell."""
 
-    sums: Sequence[Floats]  # for a sweep to start from, at each block's top
     gains: Floats  # at each block's top
     bounds: Floats  # for each loose block
 
@@ -57,6 +56,7 @@ class ClassNode:
         self.ceiling = group.impurity  # no cut gains more
         self.doubt = CLASS_DOUBT * noise * self.weight + UNDERFLOW
         self.unit = 1.0  # the impurity that a gain of 1 stands for
+        self.lows: Sequence[Floats] = ()  # after a survey, the sums at each block's top
 
     def gain(self, low: Floats) -> float:
         return self._gain_apart(low, low)
@@ -88,13 +88,20 @@ class ClassNode:
         """A weight that can cross to the low side without raising the gain to the floor."""
         return 0.0
 
+    def sweep_block(
+        self, i: int, rows: list[int], column: Floats, floor: float, note: Note
+    ) -> None:
+        self.sweep(rows, column, self.lows[i - 1], floor, note)
+
+    def sweep_all(self, rows: list[int], column: Floats, floor: float, note: Note) -> None:
+        self.sweep(rows, column, self.start, floor, note)
+
     def survey(self, blocks: Blocks, table: Table) -> Survey:
         running = self.group.sums(blocks).running
-        sums = [running[label] for label in self.slots]
-        lows = list(zip(*sums))
+        lows = self.lows = list(zip(*[running[label] for label in self.slots]))
         gains = list(map(self.gain, lows))
         bounds = [self.bound(lows[i - 1], lows[i], gains[i - 1], gains[i]) for i in blocks.loose]
-        return Survey(sums, gains, bounds)
+        return Survey(gains, bounds)
 
     def bound(self, first: Floats, last: Floats, first_gain: float, last_gain: float) -> float:
         """Inside a block, the low side's class weights lie in the box from first to last."""
@@ -151,6 +158,35 @@ class Gini(ClassNode):
         purity = a * (a / (left + self.guard)) + b * (b / (self.weight - left + self.guard))
         return self.ceiling - self.weight + purity
 
+    def sweep_all(self, rows: list[int], column: Floats, floor: float, note: Note) -> None:
+        """Each side's sum of squared class weights changes by one term a row.
+
+        Kept up in that way they are off by under 4 * noise * W**2, too much to give a gain from.
+        But with the divisions multiplied out, they can rule a cut out.
+        """
+        W, totals, targets, weights, slots = (
+            self.weight,
+            self.totals,
+            self.targets,
+            self.weights,
+            self.slots,
+        )
+        if not 1e-90 < W < 1e90:  # its cube must fit a float
+            return super().sweep_all(rows, column, floor, note)
+        low, left, low_squares, high_squares = self.start.copy(), 0.0, 0.0, (self.purity * W) ** 2
+        lost, base = self.doubt * W * W, W - self.ceiling
+        needed = max(0.0, floor + base)
+        for row, following in zip(rows, rows[1:]):
+            slot, weight = slots[targets[row]], weights[row]
+            middle = low[slot] + 0.5 * weight
+            low_squares += 2.0 * weight * middle
+            high_squares -= 2.0 * weight * (totals[slot] - middle)
+            low[slot] += weight
+            left += weight
+            is_hopeful = (low_squares - needed * left) * (W - left) + high_squares * left > -lost
+            if is_hopeful and column[row] < column[following]:
+                needed = note(column[row], column[following], self.gain(low)) + base
+
     def _spread(self, low: float) -> float:
         return abs(low * (1.0 - low / self.weight))
 
@@ -174,13 +210,12 @@ class Gini(ClassNode):
 
 
 class Squares:
-    """Squared error, and Gini for two classes. A sweep's sums are the weight and the lead."""
+    """Squared error, and Gini for two classes."""
 
     def __init__(self, group: Classes | Numbers, noise: float) -> None:
         self.group = group
         self.targets, self.weights = group.problem.targets, group.problem.weights
         self.weight, self.mean = total(group.tally), mean(group.tally)
-        self.start = [0.0, 0.0]
         lowest, highest = min(group.tally), max(group.tally)
         reach = max(highest - self.mean, self.mean - lowest)  # R
         mean_error = 4 * ROUNDING * max(highest, -lowest)
@@ -192,10 +227,26 @@ class Squares:
         if len(group.tally) == 2:  # with more, no cut leaves both sides pure
             self.ceiling = group.impurity / self.unit
 
-    def sweep(
-        self, rows: list[int], column: Floats, start: Floats, floor: float, note: Note
+    def sweep_block(
+        self, i: int, rows: list[int], column: Floats, floor: float, note: Note
     ) -> None:
-        low, lead = start
+        """First see whether the lead alone ever gets far enough."""
+        targets, weights, centre = self.targets, self.weights, self.mean
+        spread = min(self.spreads[i - 1], self.spreads[i])
+        far = sqrt(floor - self.doubt) * sqrt(spread) if floor > self.doubt else 0.0
+        lead = before = self.up * self.rises[i - 1] + self.down * self.falls[i - 1]
+        for row in rows:
+            lead += weights[row] * (targets[row] - centre)
+            if not -far < lead < far:
+                self._sweep(rows, column, self.lows[i - 1], before, floor, note)
+                return
+
+    def sweep_all(self, rows: list[int], column: Floats, floor: float, note: Note) -> None:
+        self._sweep(rows, column, 0.0, 0.0, floor, note)
+
+    def _sweep(
+        self, rows: list[int], column: Floats, low: float, lead: float, floor: float, note: Note
+    ) -> None:
         targets, weights = self.targets, self.weights
         W, centre, guard = self.weight, self.mean, self.guard
         for row, following in zip(rows, rows[1:]):
@@ -207,26 +258,28 @@ class Squares:
                 floor = note(column[row], column[following], gain)
 
     def survey(self, blocks: Blocks, table: Table) -> Survey:
+        """Up to a block's top, `up * rises` pushes the lead up and `down * falls` pushes it down."""
         if isinstance(self.group, Classes):
-            lows, rises, falls = self._by_class(self.group, blocks)
+            (lowest, falls), (highest, rises) = sorted(self.group.sums(blocks).running.items())
+            up, down = highest - self.mean, lowest - self.mean
+            lows: Floats = list(map(add, rises, falls))
         else:
             lows, rises, falls = self._by_sign(blocks, table)
-        leads, W, guard = list(map(add, rises, falls)), self.weight, self.guard
+            up = down = 1.0
+        W, guard = self.weight, self.guard
         spreads = [low * (1.0 - low / W) + guard for low in lows]
-        gains = [lead * (lead / spread) for lead, spread in zip(leads, spreads)]
-        bounds = []
-        for i in blocks.loose:
-            up, down = rises[i] + falls[i - 1], -rises[i - 1] - falls[i]
-            reach = up if up > down else down
-            spread = spreads[i] if spreads[i] < spreads[i - 1] else spreads[i - 1]
-            bounds.append(reach * (reach / spread))
-        return Survey((lows, leads), gains, bounds)
-
-    def _by_class(self, group: Classes, blocks: Blocks) -> tuple[Floats, Floats, Floats]:
-        """Up to each block's top: the weight, and all that pushes the lead up, and down."""
-        (lowest, downs), (highest, ups) = sorted(group.sums(blocks).running.items())
-        up, down = highest - self.mean, lowest - self.mean
-        return list(map(add, ups, downs)), [up * x for x in ups], [down * x for x in downs]
+        gains, bounds = [], []
+        last_rise = last_fall = last_spread = 1.0  # the first block is empty, and needs no bound
+        for rise, fall, spread in zip(rises, falls, spreads):
+            rise, fall = up * rise, down * fall
+            lead, highest, lowest = rise + fall, rise + last_fall, last_rise + fall
+            reach = highest if highest > -lowest else lowest
+            gains.append(lead * (lead / spread))
+            bounds.append(reach * (reach / (spread if spread < last_spread else last_spread)))
+            last_rise, last_fall, last_spread = rise, fall, spread
+        self.lows, self.spreads, self.rises, self.falls = lows, spreads, rises, falls
+        self.up, self.down = up, down
+        return Survey(gains, [bounds[i] for i in blocks.loose])
 
     def _by_sign(self, blocks: Blocks, table: Table) -> tuple[Floats, Floats, Floats]:
         rows, targets, weights, centre = self.group.rows, self.targets, self.weights, self.mean

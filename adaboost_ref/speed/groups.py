@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 from math import fsum
-from operator import sub
+from operator import itemgetter, sub
 from typing import NamedTuple
 
 from ..algorithms.adaboost import Floats
@@ -46,8 +46,8 @@ class Numbers(Group):
 class Classes(Group):
     """Rows by class, or by target if there are only two."""
 
-    def __init__(self, problem: Problem, by_class: ByClass) -> None:
-        super().__init__(problem, list(chain(*by_class.values())))
+    def __init__(self, problem: Problem, by_class: ByClass, rows: Sequence[int] = ()) -> None:
+        super().__init__(problem, rows or list(chain(*by_class.values())))
         self.by_class = by_class
         self.carried: dict[float, Totals] | None = None  # for the root, from the last tree's
         self.remainder: tuple[Sums, Classes] | None = None  # it is those sums less that group's
@@ -56,7 +56,7 @@ class Classes(Group):
     @cached_property
     def tally(self) -> Tally:
         weights = self.problem.weights
-        return {k: fsum([weights[row] for row in rows]) for k, rows in self.by_class.items()}
+        return {k: fsum(_pick(weights, rows)) for k, rows in self.by_class.items()}
 
     def parted(self, column: Floats, threshold: float) -> tuple[Classes, Classes]:
         sides = {k: parted(rows, column, threshold) for k, rows in self.by_class.items()}
@@ -75,8 +75,7 @@ class Classes(Group):
     def _add_up(self, blocks: Blocks) -> Sums:
         weights = self.problem.weights
         running: dict[float, Floats] = {
-            k: blocks.running(rows, [weights[row] for row in rows])
-            for k, rows in self.by_class.items()
+            k: blocks.running(rows, _pick(weights, rows)) for k, rows in self.by_class.items()
         }
         return Sums(running, blocks.rounding(len(self.rows)) * total(self.tally))
 
@@ -108,14 +107,22 @@ def quick_group(group: Group, table: Table) -> Classes | Numbers:
     if isinstance(group, (Classes, Numbers)):
         return group
     problem, rows = group.problem, group.rows
-    if problem.impurity is squared_error and len(set(problem.targets)) > 2:
+    targets = tuple(problem.targets)
+    n_targets = table.kept("targets", targets, lambda: len(set(targets)))
+    if problem.impurity is squared_error and n_targets > 2:
         return Numbers(problem, rows)
     if len(rows) < len(table):
         return Classes(problem, _by_class(problem.targets, rows))
-    targets = tuple(problem.targets)
-    root = Classes(problem, table.kept("classes", targets, lambda: _by_class(targets, rows)))
+    root = Classes(problem, table.kept("classes", targets, lambda: _by_class(targets, rows)), rows)
     root.carried = table.kept("totals", targets, dict)
     return root
+
+
+def _pick(values: Floats, rows: Sequence[int]) -> Floats:
+    if len(rows) == 1:  # itemgetter would give no tuple
+        return [values[rows[0]]]
+    picked: Floats = itemgetter(*rows)(values)
+    return picked
 
 
 def _by_class(targets: Floats, rows: Sequence[int]) -> ByClass:

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from ..algorithms.adaboost import Floats
 from .blocks import Blocks
 
-DRIFT = 2.0**-50  # a few roundings
+DRIFT = 2.0**-49  # a few roundings
 UNDERFLOW = 1e-310  # above all that underflow can lose
 
 

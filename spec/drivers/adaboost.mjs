@@ -86,6 +86,12 @@ function thresholdsOf(column, { kind, steps = 10, learning_rate: rate = 1 }) {
 const splitsOf = (table, rule) => range(table[0].length).flatMap((feature) =>
   thresholdsOf(table.map((row) => row[feature]), rule).map((t) => ({ feature, threshold: t })));
 
+// "Invalid input for trees". Only the learning-rate step can leave a table with no threshold.
+function checkThresholds({ X, thresholds }, rows) {
+  const isEmpty = thresholds.kind === "step" && splitsOf(pick(X, rows), thresholds).length === 0;
+  demand(!isEmpty, "no threshold in any feature");
+}
+
 // "Stumps". A plain > would read the constant stump's null as 0.
 const isHigh = ({ feature, threshold }, row) => row[feature] > (threshold ?? -Infinity);
 
@@ -160,7 +166,7 @@ function growTree(input, task, rows, depth = 0) {
   })).filter(({ low, high }) => low.length > 0 && high.length > 0);
   if (candidates.length === 0) return task.leaf(rows);
   const costs = candidates.map(({ low, high }) => task.impurity(low) + task.impurity(high));
-  const tied = min(costs) + TOLERANCE * task.scale(rows);
+  const tied = min(costs) + Math.max(TOLERANCE * task.scale(rows), 1e-300);
   const { split, low, high } = candidates[costs.findIndex((cost) => cost <= tied)];
   const grow = (side) => growTree(input, task, side, depth + 1);
   return { ...split, low: grow(low), high: grow(high) };
@@ -212,6 +218,7 @@ function boost(input, key) {
   const rows = rowsWithWeight(input.weights ?? start); // fixed, even if a weight underflows
   const classes = classesOf(pick(y, rows));
   demand(key === "tree" || classes.length === 2, "more than two classes");
+  checkThresholds(input, rows);
   const useStumps =
     key === "stump" || (classes.length === 2 && depth === 1 && criterion === "error");
   const rounds = [];
@@ -247,6 +254,7 @@ function fitRegression(input) {
   demand(input.y.every(Number.isFinite), "a target is not a finite number");
   const shrinkage = shrinkageOf(input);
   const weights = startingWeights(input);
+  checkThresholds(input, rowsWithWeight(weights));
   let residuals = input.y;
   const rounds = range(input.rounds).map((round) => {
     const task = regression(residuals, weights, shrinkage, round === 0);
@@ -278,6 +286,7 @@ function fitBagging(input) {
   const isRow = (i) => Number.isInteger(i) && i >= 0 && i < X.length;
   const isDraw = (draw) => draw.length === X.length && draw.every(isRow);
   demand(draws.length > 0 && draws.every(isDraw), "bad draws");
+  checkThresholds(input, range(X.length));
   const classes = classesOf(y);
   const rounds = draws.map((draw) => {
     const copies = X.map((_, i) => draw.filter((drawn) => drawn === i).length);
@@ -303,9 +312,7 @@ function startFamily(input) {
   demand(isCount(input.rounds), "bad rounds");
   const start = startingWeights(input);
   const rows = rowsWithWeight(input.weights ?? start);
-  const splits = splitsOf(pick(input.X, rows), input.thresholds);
-  // Midpoints always have one threshold, the constant stump's.
-  demand(input.thresholds.kind === "midpoints" || splits.length > 0, "no threshold in any feature");
+  checkThresholds(input, rows);
   return { shrinkage: shrinkageOf(input), start, rows };
 }
 

@@ -52,6 +52,37 @@ def fit_bagging(queries, **given):
     return {"rounds": rounds, "predictions": model.predict(queries), "oob_error": model.oob_error}
 
 
+def fit_gentle(queries, train=trees.train_gentle, **given):
+    steps = []
+    model = train(**given, watch=steps.append)
+    rounds = [{**vars(step), "tree": tree_json(step.tree)} for step in steps]
+    return {"rounds": rounds, **outputs(model, queries)}
+
+
+def fit_real(**given):
+    return fit_gentle(train=trees.train_real, **given)
+
+
+def fit_logit(queries, **given):
+    steps = []
+    model = trees.train_logit(**given, watch=steps.append)
+    rounds = [{"trees": list(map(tree_json, step))} for step in steps]
+    if len(model.classes) == 2:
+        rounds = [{"tree": tree_json(tree)} for (tree,) in steps]
+    return {"rounds": rounds, **outputs(model, queries)}
+
+
+def fit_r2(queries, **given):
+    steps = []
+    model = trees.train_r2(**given, watch=steps.append)
+    rounds = [
+        {"tree": tree_json(s.tree), "error": s.error, "alpha": s.alpha, "weights": s.weights}
+        for s in steps
+    ]
+    predictions = model.predict(queries)
+    return {"rounds": rounds, "stop_reason": model.stop_reason, "predictions": predictions}
+
+
 def search(X, y, weights, thresholds):
     stump = ada.best_stump(X, y, weights, thresholds)
     return {"stump": stump_json(stump), "error": ada.weighted_error(weights, stump.mistakes(X, y))}
@@ -71,9 +102,8 @@ def predict(rounds, classes, queries):
     return outputs(ada.Ensemble(stumps, alphas, classes, n_features=len(queries[0])), queries)
 
 
-OPS = {
-    f.__name__: f for f in (fit, fit_trees, fit_regression, fit_bagging, search, update, predict)
-}
+FITS = fit, fit_trees, fit_regression, fit_bagging, fit_gentle, fit_real, fit_logit, fit_r2
+OPS = {function.__name__: function for function in (*FITS, search, update, predict)}
 
 
 def answer(request):

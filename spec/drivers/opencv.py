@@ -9,13 +9,14 @@ import cv2
 import numpy as np
 
 
-def booster(rounds):
+def booster(rounds, kind=cv2.ml.BOOST_DISCRETE):
     model = cv2.ml.Boost_create()
-    model.setBoostType(cv2.ml.BOOST_DISCRETE)
+    model.setBoostType(kind)
     model.setWeakCount(rounds)
     model.setMaxDepth(1)
     model.setWeightTrimRate(0)
     model.setMinSampleCount(1)
+    model.setRegressionAccuracy(0)
     return model
 
 

@@ -1,13 +1,13 @@
-"""Prints the tables of spec/manual/speed.md: tox -e bench [-- SECTION ...]"""
+"""Prints the tables of speed.md and choosing.md in spec/manual: tox -e bench [-- SECTION ...]"""
 
 import os
 import sys
 
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # before numpy loads
 
-from . import commands, library
+from . import accuracy, commands, library
 
-SECTIONS = {**library.SECTIONS, **commands.SECTIONS}
+SECTIONS = {**library.SECTIONS, **commands.SECTIONS, **accuracy.SECTIONS}
 
 for name in sys.argv[1:] or SECTIONS:
     print(f"\n## {name}\n", flush=True)

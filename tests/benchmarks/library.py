@@ -16,7 +16,15 @@ from sklearn.tree import DecisionTreeClassifier
 from adaboost_ref import GridStep, LearningRateStep, Midpoints, train
 from adaboost_ref.conformance import audit
 from adaboost_ref.model_file import rounds_json
-from adaboost_ref.trees import train_bagging, train_regression, train_trees
+from adaboost_ref.trees import (
+    train_bagging,
+    train_gentle,
+    train_logit,
+    train_r2,
+    train_real,
+    train_regression,
+    train_trees,
+)
 
 from ..support import ROOT
 
@@ -80,12 +88,16 @@ def all_rounds(X, y, rule):
     assert len(train(X, y, 50, rule, stop_early=False).stumps) == 50
 
 
+def opencv(kind, X, y):
+    booster(50, kind).train(np.array(X, "f"), cv2.ml.ROW_SAMPLE, np.array(y, "i"))
+
+
 def stump_ratios(X, y):
     spans = sorted(np.ptp(X, axis=0))
     step = LearningRateStep(sum(spans) / len(spans) / 10.3)  # about ten thresholds a feature
     sk, cv, *ours = seconds(
         lambda: ensemble.AdaBoostClassifier(n_estimators=50).fit(X, y),
-        lambda: booster(50).train(np.array(X, "f"), cv2.ml.ROW_SAMPLE, np.array(y, "i")),
+        partial(opencv, cv2.ml.BOOST_DISCRETE, X, y),
         *(partial(all_rounds, X, y, r) for r in (Midpoints(), GridStep(), step)),
     )
     return ours[0], [peer / time for time in ours for peer in (sk, cv)]
@@ -154,6 +166,12 @@ def tree_jobs():
     yield "Ten classes, entropy, depth 1", many, *boosting(1, 10, "entropy")
     yield "Regression, depth 1", numbers, *regression(1, 50)
     yield "Regression, depth 3", numbers, *regression(3, 20)
+    yield (
+        "R2, depth 3",
+        numbers,
+        ensemble.AdaBoostRegressor(n_estimators=20, random_state=0),
+        partial(train_r2, rounds=20),
+    )
     yield "Bagging, two classes", two, *bagging
     yield "Bagging, ten classes", many, *bagging
 
@@ -173,6 +191,38 @@ def trees():
             sk, time = seconds(partial(theirs.predict, rows), partial(ours(X, y).predict, rows))
             predicting.append(sk / time)
         yield [job, str(len(tables)), spread(training), spread(predicting)]
+
+
+def family():
+    yield ["Stumps, 50 rounds", "Gentle: OpenCV", "Real: OpenCV", "LogitBoost: OpenCV"]
+    kinds = cv2.ml.BOOST_GENTLE, cv2.ml.BOOST_REAL, cv2.ml.BOOST_LOGIT
+    all_ratios = []
+    for name, (X, y) in six_tables():
+        pairs = [
+            seconds(partial(opencv, kind, X, y), partial(function, X, y))
+            for kind, function in zip(kinds, (train_gentle, train_real, train_logit))
+        ]
+        all_ratios.append([cv / ours for cv, ours in pairs])
+        yield [title(name, X), *(f"{ratio:.2f}" for ratio in all_ratios[-1])]
+    yield ["Geometric mean", *(f"{geometric_mean(column):.2f}" for column in zip(*all_ratios))]
+
+
+def race():
+    """On figure 10.2's problem, to the test error of scikit-learn's 400 rounds."""
+    X, y = hastie(12_000)
+    training, queries, truth = (X[:2_000], y[:2_000]), X[2_000:], np.array(y[2_000:])
+    theirs = ensemble.AdaBoostClassifier(n_estimators=400)
+    goal = np.mean(theirs.fit(*training).predict(queries) != truth)
+    yield ["Method", f"Rounds to reach {goal:.1%}", "Times sooner", "Error after 400 rounds"]
+    for name, function in (
+        ("Gentle", train_gentle),
+        ("Real", train_real),
+        ("LogitBoost", train_logit),
+    ):
+        errors = [np.mean(stage != truth) for stage in function(*training, 400).stages(queries)]
+        rounds = 1 + next(k for k, error in enumerate(errors) if error <= goal)
+        sk, ours = seconds(partial(theirs.fit, *training), partial(function, *training, rounds))
+        yield [name, str(rounds), f"{sk / ours:.1f}", f"{errors[-1]:.1%}"]
 
 
 def growth():
@@ -213,6 +263,8 @@ SECTIONS = {
     "other-tables": partial(stumps, other_tables),
     "prediction": prediction,
     "trees": trees,
+    "family": family,
+    "race": race,
     "growth": growth,
     "audit": auditing,
 }

@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from adaboost_ref import GridStep, InputError, Midpoints, train
+from adaboost_ref import GridStep, InputError, Midpoints, estimators, train
 from adaboost_ref.conformance.judge import judge
 from adaboost_ref.conformance.replay import Case
 from adaboost_ref.conformance.theory import Theory
@@ -86,7 +86,7 @@ def test_the_boosting_tree_agrees(name, depth, shrinkage):
 
 
 @parametrize_with_checks(
-    [AdaBoostClassifier(10), BaggingClassifier(10), BoostingTreeRegressor(10)],
+    [kind(10) for kind in vars(estimators).values() if hasattr(kind, "fit")],
     expected_failed_checks=lambda _: {
         "check_dtype_object": "it wants numpy's TypeError for a cell that is no number"
     },

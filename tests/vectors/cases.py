@@ -250,6 +250,32 @@ def bagging():
     return [(f"bagging/{name}", section, purpose, "fit_bagging", given) for name, section, purpose, given in cases]
 
 
+def family():
+    noisy, three = table(0, 14), table(4, 12, labels=("a", "b", "c"))
+    numbers = table(0, 14, labels=(-2.5, -1, 0.25, 0.5, 3, 4.5, 8))
+    weights = [3, 1, 2, 5, 0, 4, 2, 1, 1, 3]
+    sections = {"gentle": "Gentle AdaBoost", "real": "Real AdaBoost", "logit": "LogitBoost", "r2": "R2"}
+    cases = [
+        *((method, name, purpose, given) for method in ("gentle", "real", "logit") for name, purpose, given in [
+            ("ten-points", "Departing from the worked example", fit(TEN, 3, MID, TEN[0], depth=1)),
+            ("depth-two", "A slip that shows only on an ordinary table", fit(noisy, 3, depth=2)),
+            ("weights", "Ignoring the given weights", fit(TEN, 3, depth=1, weights=weights)),
+            ("shrinkage", "Shrinkage in the score but not in the next round's weights", fit(noisy, 4, depth=1, shrinkage=0.5)),
+            ("separable", "A pure leaf, or a sure row, with no safeguard", fit(signed("--++"), 45, MID, column(0, 3), depth=1)),
+        ]),
+        ("logit", "capped", "Targets that are not capped at 4", fit(signed("++++++++-+----"), 4, depth=1, shrinkage=1.9)),
+        ("logit", "three-classes", "No factor (K - 1) / K, or probabilities renewed within a round", fit(three, 3, depth=1)),
+        ("r2", "ten-points", "Departing from the worked example", fit(REGRESSION, 3, MID, REGRESSION[0], depth=1, loss="square")),
+        *(("r2", loss, "A wrong loss, or a mean for the median", fit(numbers, 4, depth=2, loss=loss)) for loss in ("linear", "square", "exponential")),
+        ("r2", "shrinkage", "Shrinkage in alpha but not in the update", fit(numbers, 3, depth=2, loss="square", shrinkage=0.5)),
+        ("r2", "weight-zero", "A row of weight 0 that sets the greatest miss", fit((REGRESSION[0], [*REGRESSION[1][:4], 99, *REGRESSION[1][5:]]), 2, depth=1, loss="square", weights=weights)),
+        ("r2", "perfect", "Dividing by a greatest miss of 0", fit((column(0, 1, 2, 3), [1, 1, 5, 5]), 3, depth=1, loss="linear")),
+        ("r2", "first-tree-at-chance", "No model when the first tree's loss is one half or more", fit((column(0, 0, 1, 1), [0, 2, 5, 7]), 3, depth=1, loss="linear")),
+        ("r2", "later-chance", "Keeping a later tree whose loss is one half or more", fit(numbers, 20, depth=1, loss="linear")),
+    ]
+    return [(f"{method}/{name}", sections[method], purpose, f"fit_{method}", given) for method, name, purpose, given in cases]
+
+
 def labels():
     cases = [
         ("zero-one", "Labels 0 and 1 used as if they were -1 and +1", fit(relabelled(SIX, 0, 1), 3)),
@@ -297,6 +323,7 @@ FILES = {
     "trees": trees,
     "regression": regression,
     "bagging": bagging,
+    "family": family,
     "labels": labels,
     "invalid": invalid,
 }

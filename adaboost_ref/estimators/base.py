@@ -1,7 +1,4 @@
-"""fit / predict / score classes that work with scikit-learn, and without it.
-
-They return numpy arrays if numpy is installed, and lists if not. `thresholds=None` is Midpoints().
-"""
+"""What scikit-learn expects of any estimator."""
 
 from __future__ import annotations
 
@@ -10,18 +7,16 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, fields
-from functools import partial
 from importlib import import_module
 from inspect import signature
 from math import fsum, hypot
 from typing import Any, TypeVar
 
-from .algorithms.adaboost import Midpoints, Thresholds
-from .library.dataset import check_labels, classes_in
-from .library.frames import Columns, features_of, frame_labels, named_rows
-from .library.inputs import InputError, as_list, check_amounts, check_weights, one_per_row
-from .library.models import Model
-from .trees import train_bagging, train_regression, train_trees
+from ..algorithms.adaboost import Midpoints
+from ..library.dataset import check_labels, classes_in
+from ..library.frames import Columns, features_of, frame_labels, named_rows
+from ..library.inputs import InputError, as_list, check_amounts, check_weights, one_per_row
+from ..library.models import Model
 
 Self = TypeVar("Self", bound="Estimator")
 Fitted = TypeVar("Fitted", bound="Classifier")
@@ -96,6 +91,9 @@ def _flat(y: Any) -> Any:
 class Estimator:
     """The fields of a subclass are its parameters. After fit, `model_` is the trained model."""
 
+    _estimator_type = "regressor"  # what scikit-learn reads before version 1.6
+    _many_classes = True
+
     def __new__(cls: type[Self], *_: Any, **params: Any) -> Self:
         cls._check_names(params)
         return super().__new__(cls)
@@ -117,6 +115,13 @@ class Estimator:
         for name, value in params.items():
             setattr(self, name, value)
         return self
+
+    def _trainer(self, train: Callable[..., Model], **more: Any) -> Callable[..., Model]:
+        """The function, given the parameters. Its third is always the number of rounds."""
+        options = {**self.get_params(), **more}
+        count = options.pop("n_estimators")
+        options["thresholds"] = options["thresholds"] or Midpoints()
+        return lambda X, y: train(X, y, count, **options)
 
     def _fitted(self: Self, X: Any, model: Model) -> Self:
         self.model_, self.n_features_in_ = model, model.width
@@ -178,9 +183,12 @@ class Estimator:
 
     def __sklearn_tags__(self) -> Any:
         utils = import_module("sklearn.utils")
-        kind = "classifier" if isinstance(self, Classifier) else "regressor"
-        own = {f"{kind}_tags": getattr(utils, f"{kind.title()}Tags")()}
-        return utils.Tags(kind, utils.TargetTags(required=True), **own)
+        tags = utils.Tags(self._estimator_type, utils.TargetTags(required=True))
+        if self._estimator_type == "classifier":
+            tags.classifier_tags = utils.ClassifierTags(multi_class=self._many_classes)
+        else:
+            tags.regressor_tags = utils.RegressorTags()
+        return tags
 
 
 def _mean(values: list[float], weights: Any) -> float:
@@ -190,13 +198,15 @@ def _mean(values: list[float], weights: Any) -> float:
 
 
 class Classifier(Estimator):
-    _estimator_type = "classifier"  # what scikit-learn reads before version 1.6
+    _estimator_type = "classifier"
 
     def _train(self: Fitted, X: Any, y: Any, train: Callable[..., Model]) -> Fitted:
         features = _features(X)
         labels = _labels(y, len(features))
-        model = train(features, labels)
         classes = classes_in(labels)  # the model lacks any whose rows all have weight 0
+        if len(classes) > 2 and not self._many_classes:
+            raise InputError("Only binary classification is supported. Use LogitBoostClassifier.")
+        model = train(features, labels)
         self._label_type = _label_type(classes, y)
         self.classes_ = _array(classes, self._label_type)
         place = {label: k for k, label in enumerate(classes)}
@@ -224,30 +234,7 @@ class Classifier(Estimator):
         return _mean([float(label == truth) for label, truth in pairs], sample_weight)
 
 
-@dataclass(eq=False)
-class AdaBoostClassifier(Classifier):
-    """train_trees. With no criterion, two classes at depth 1 get train's stumps, the rest Gini."""
-
-    n_estimators: int = 50
-    thresholds: Thresholds | None = None
-    depth: int | None = 1
-    criterion: str | None = None
-    shrinkage: float = 1.0
-    stop_early: bool = True
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> AdaBoostClassifier:
-        train = partial(
-            train_trees,
-            rounds=self.n_estimators,
-            depth=self.depth,
-            criterion=self.criterion,
-            thresholds=self.thresholds or Midpoints(),
-            weights=sample_weight,
-            shrinkage=self.shrinkage,
-            stop_early=self.stop_early,
-        )
-        return self._train(X, y, train)
-
+class Booster(Classifier):
     def decision_function(self, X: Any) -> Any:
         features = self._checked(X)
         scores: list[Any] = self.model_.scores(features)
@@ -258,43 +245,9 @@ class AdaBoostClassifier(Classifier):
         return _array([self._for_all_classes(row, min(row) - 1) for row in scores], float)
 
 
-@dataclass(eq=False)
-class BaggingClassifier(Classifier):
-    """train_bagging."""
-
-    n_estimators: int = 50
-    depth: int | None = None
-    seed: int = 0
-    criterion: str = "gini"
-    thresholds: Thresholds | None = None
-
-    def fit(self, X: Any, y: Any) -> BaggingClassifier:
-        train = partial(
-            train_bagging,
-            size=self.n_estimators,
-            depth=self.depth,
-            seed=self.seed,
-            criterion=self.criterion,
-            thresholds=self.thresholds or Midpoints(),
-        )
-        return self._train(X, y, train)
-
-
-@dataclass(eq=False)
-class BoostingTreeRegressor(Estimator):
-    """train_regression."""
-
-    _estimator_type = "regressor"
-    n_estimators: int = 50
-    depth: int | None = 1
-    shrinkage: float = 1.0
-    thresholds: Thresholds | None = None
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> BoostingTreeRegressor:
-        options = self.depth, self.shrinkage, self.thresholds or Midpoints(), sample_weight
-        return self._fitted(
-            X, train_regression(_features(X), _flat(y), self.n_estimators, *options)
-        )
+class Regressor(Estimator):
+    def _train(self: Self, X: Any, y: Any, train: Callable[..., Model]) -> Self:
+        return self._fitted(X, train(_features(X), _flat(y)))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R squared: 1 for a perfect fit, and 0 for one no better than the mean."""

@@ -1,0 +1,74 @@
+"""LogitBoost: logistic regression, a tree at a time. Spec: LogitBoost.
+
+No weights are carried from round to round. Each round turns the scores so far into probabilities,
+and from those works out a weight for each row, and a target: which way its score should move, and
+how far. A label is the index of a class, from 0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from math import exp, fsum, tanh
+
+from .adaboost import Floats, Rows
+from .tree import Learner, Tree, mean, squared_error
+
+
+def fit_step(
+    X: Rows, in_class: Sequence[bool], chances: Floats, own: Floats, size: float, learner: Learner
+) -> tuple[Tree, list[float]]:
+    """A tree that moves the rows' `chances` of a class towards the truth. `own` are row weights."""
+    weights = [w * max(p * (1 - p), 2**-51) for w, p in zip(own, chances)]
+    # Newton's step is (1 or 0, less p) / (p * (1 - p)). It is capped at 4 either way.
+    targets = [
+        1 / max(p, 0.25) if is_in else -1 / max(1 - p, 0.25) for p, is_in in zip(chances, in_class)
+    ]
+    return learner.fit(X, targets, weights, squared_error, lambda tally: size * mean(tally))
+
+
+def boost(
+    X: Rows,
+    y: Sequence[int],
+    weights: Floats,
+    rounds: int = 50,
+    shrinkage: float = 1.0,
+    learner: Learner = Learner(),
+) -> Iterator[list[Tree]]:
+    """For two classes: one score, for class 1, and one tree a round."""
+    in_class = [label == 1 for label in y]
+    scores = [0.0] * len(y)
+    for _ in range(rounds):
+        chances = [(1 + tanh(score)) / 2 for score in scores]  # which is 1 / (1 + exp(-2 * score))
+        tree, votes = fit_step(X, in_class, chances, weights, shrinkage / 2, learner)
+        scores = [score + vote for score, vote in zip(scores, votes)]
+        yield [tree]
+
+
+def boost_many(
+    X: Rows,
+    y: Sequence[int],
+    weights: Floats,
+    rounds: int = 50,
+    shrinkage: float = 1.0,
+    learner: Learner = Learner(),
+) -> Iterator[list[Tree]]:
+    """For more classes: each has a score, and a tree in every round."""
+    n_classes = max(y) + 1
+    size = shrinkage * (n_classes - 1) / n_classes
+    scores = [[0.0] * len(y) for _ in range(n_classes)]  # by class, then by row
+    for _ in range(rounds):
+        probabilities = [softmax(row) for row in zip(*scores)]
+        trees = []
+        for k, chances in enumerate(zip(*probabilities)):
+            tree, votes = fit_step(X, [label == k for label in y], chances, weights, size, learner)
+            scores[k] = [score + vote for score, vote in zip(scores[k], votes)]
+            trees.append(tree)
+        yield trees
+
+
+def softmax(scores: Floats) -> list[float]:
+    """Probabilities in proportion to exp(score)."""
+    greatest = max(scores)  # taken off, so that exp cannot overflow
+    odds = [exp(score - greatest) for score in scores]
+    whole = fsum(odds)
+    return [each / whole for each in odds]
