@@ -97,7 +97,7 @@ class Port:
     def __call__(self, request):
         given, op = request["input"], request["op"]
         plain = op == "fit" and len(given) == 5
-        if not (plain or (self.full and hasattr(self, op))):
+        if not (plain or (self.full and op.startswith("fit") and hasattr(self, op))):
             return {"id": request["id"], "unsupported": op}
         try:
             result = getattr(self, op)(**given)

@@ -258,7 +258,7 @@ class Squares:
                 floor = note(column[row], column[following], gain)
 
     def survey(self, blocks: Blocks, table: Table) -> Survey:
-        """Up to a block's top, `up * rises` pushes the lead up and `down * falls` pushes it down."""
+        """Up to a block's top, `up * rises` pushes the lead up, and `down * falls` down."""
         if isinstance(self.group, Classes):
             (lowest, falls), (highest, rises) = sorted(self.group.sums(blocks).running.items())
             up, down = highest - self.mean, lowest - self.mean
