@@ -108,7 +108,7 @@ def first_greatest(values, scale=1):
 
 def grow(X, targets, weights, depth, criterion, rule):
     """A tree as nested dicts whose leaves are bare values, and its least margin."""
-    kept = [i for i, w in enumerate(weights) if w]
+    kept = [i for i, w in enumerate(weights) if float(w)]  # as a float, it may have underflowed
     X, targets, weights = ([items[i] for i in kept] for items in (X, targets, weights))
     splits = []
     if depth != 0 and len(set(targets)) > 1:

@@ -9,6 +9,7 @@ from adaboost_ref.conformance import Conventions, audit
 
 from . import oracle
 from .faulty import Port
+from .programs import Program
 from .support import EXAMPLES, TEN, command, rule_json
 from .vectors.build import rounded
 from .vectors.cases import table
@@ -27,6 +28,21 @@ def test_a_right_run_and_its_threshold_rule(bug, rule):
         f"All 12 rounds are right, by {rule} and the spec's conventions. "
         "Only rounds are audited, not predictions."
     )
+
+
+@pytest.mark.parametrize("criterion", ["error", "gini"])
+def test_thresholds_are_judged_by_how_they_part_the_rows_and_leaves_may_be_signs(criterion):
+    run = Program(thresholds="values", criterion=criterion, shows="rounds")(X, y, 9, [])
+    verdict = audit(X, [max(0, label) for label in y], run)
+    assert (verdict.ok, verdict.thresholds) == (True, Midpoints()), str(verdict)
+
+
+def test_the_boosting_is_judged_apart_from_the_search():
+    def verdict(bug):
+        return audit(X, y, Program(bug, "random", shows="rounds")(X, y, 9, []))
+
+    assert "The boosting is right" in str(verdict(""))
+    assert verdict("twice").json()["fault"]["mistake"] == "alpha-full-both-sides"
 
 
 def test_rounded_numbers_get_a_hint():

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from adaboost_ref.conformance import Conventions, check, load_vectors
 from adaboost_ref.conformance.fault import SECTIONS
-from adaboost_ref.conformance.mistakes import CAUSES, MESSAGES, THEORIES
+from adaboost_ref.conformance.mistakes import CATALOGUE
 
 from .faulty import BUGS, FULL_REPLY_BUGS, Port
 from .strategies import damaged
@@ -53,16 +53,20 @@ def test_ids_are_permanent():
 def test_every_section_that_is_cited_exists():
     text = "".join(path.read_text("utf-8") for path in (ROOT / "spec").rglob("*.md"))
     source = "".join(path.read_text("utf-8") for path in (ROOT / "adaboost_ref").rglob("*.py"))
-    cited = {*SECTIONS.values(), *CAUSES, *(vector["section"] for vector in VECTORS.values())}
+    cited = {
+        *SECTIONS.values(),
+        *(each.section or "Alpha" for each in CATALOGUE.values()),
+        *(vector["section"] for vector in VECTORS.values()),
+    }
     cited.update(
         *(names.split(", and ") for names in re.findall(r"Spec: (?!Name)([^.]+)\.", source))
     )
     assert cited <= set(re.findall(r"^#+ (.+)$", text, re.MULTILINE))
-    assert {name for name, _ in THEORIES} <= MESSAGES.keys()
 
 
 def assert_same(actual, expected, tolerance):
     if isinstance(actual, dict):
+        assert actual.keys() == expected.keys() - {"exact"}
         for key in actual:
             assert_same(actual[key], expected[key], tolerance)
     elif isinstance(actual, (list, tuple)):
@@ -79,7 +83,8 @@ def test_the_library_gives_the_oracles_values_with_no_checker_between():
     for vector in VECTORS.values():
         reply = library(vector)
         assert ("rejected" in reply) == ("rejected" in vector["expected"]), vector["id"]
-        assert_same(reply.get("result", {}), vector["expected"], 1e-9)
+        if "result" in reply:
+            assert_same(reply["result"], vector["expected"], 1e-9)
 
 
 @pytest.mark.parametrize("driver", [library, from_the_oracle, Port(), Port(full=True)])
@@ -141,8 +146,33 @@ def test_a_failure_explains_itself():
         '  See "Alpha" in the spec.',
         '  Rerun: check(driver, only=["fit/ten-points"])',
         "",
+        "check asks whether a program equals the spec, conventions and all. "
+        "To ask only whether it is a right AdaBoost, use diagnose.",
+        "",
         "0 passed, 1 failed",
     ]
+
+
+def test_a_refusal_names_no_mistake_and_no_purpose_reads_as_one():
+    def broken(request):
+        is_plain = request["op"] == "fit" and len(request["input"]) == 5
+        return {"rejected" if is_plain else "unsupported": "ImportError"}
+
+    report = check(broken)
+    assert [finding.mistake for finding in report.findings] == [""]
+    assert not any(vector["purpose"] in str(report) for vector in VECTORS.values())
+
+
+def test_a_score_of_zero_is_not_put_down_to_zero_error():
+    def second_class_at_zero(request):
+        result = from_the_oracle(request)["result"]
+        labels = [1 if score >= 0 else -1 for score in result["scores"]]
+        return {"result": {"rounds": result["rounds"], "predictions": labels}}
+
+    report = check(
+        second_class_at_zero, only=["fit/alphas-cancel*", "fit/formulas*", "fit/picture"]
+    )
+    assert [finding.mistake for finding in report.findings] == ["zero-score"]
 
 
 def test_known_failures_must_not_go_stale():

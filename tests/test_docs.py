@@ -39,7 +39,9 @@ def test_links():
             assert target.exists(), (page, path)
             if anchor:
                 headings = re.findall(r"^#+ (.+)$", target.read_text("utf-8"), re.M)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
+                ]
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -1,4 +1,4 @@
-"""The command line. Exit status: 0 fine, 1 a check or audit found a fault, 2 bad usage or input."""
+"""The command line. Exit status: 0 fine, 1 a fault was found, 2 bad input or no verdict."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The commands that judge another implementation: check and audit."""
+"""The commands that judge another implementation: diagnose, check and audit."""
 
 from __future__ import annotations
 
@@ -8,19 +8,54 @@ import shlex
 import subprocess
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from typing import Any
 
 from .. import conformance
-from ..conformance.checker import Checker
+from ..conformance.answers import request as probe_request
+from ..conformance.checker import Checker, read_replies
+from ..conformance.diagnosis import examine
+from ..conformance.probes import Probe
 from ..conformance.process import run_driver
 from ..conformance.theory import CHOICES, Conventions
 from ..conformance.vectors import load_vectors, request
 from ..library.files import read_bytes, read_text, write_text
 from ..library.inputs import InputError, check_positive
-from ..library.jsonform import parse
+from ..library.jsonform import Json, parse
 from .options import given, threshold_rule
 from .output import printable
 from .reading import training_table
+
+MOST_CRASHES = 8
+
+
+def diagnose(args: Namespace) -> int:
+    check_positive("--timeout", args.timeout)
+    if not args.driver:
+        raise InputError("pass -- COMMAND, the driver to run")
+
+    def ask(probes: Sequence[Probe]) -> list[Json]:
+        ids = [f"probe/{number}" for number in range(len(probes))]
+        requests = [probe_request(probe, number) + "\n" for number, probe in enumerate(probes)]
+        replies: dict[str, Json] = {}
+        for _ in range(MOST_CRASHES):
+            waiting = [i for i, name in enumerate(ids) if name not in replies]
+            if not waiting:
+                break
+            text = "".join(requests[i] for i in waiting)
+            output, problem = run_driver(args.driver, text, args.timeout)
+            found, garbled = read_replies(output, ids)
+            replies.update(found)
+            silent = [ids[i] for i in waiting if ids[i] not in found]
+            # A crash is put down to the first request with no reply, and the rest are asked again.
+            for name in silent[:1] if "crashed" in problem else silent:
+                lines = (problem or "".join(garbled) or "no reply").split("\n")
+                replies[name] = {"rejected": f"{lines[0]} {lines[-1] if lines[1:] else ''}"}
+        return [replies.get(name, {"rejected": "the driver keeps crashing"}) for name in ids]
+
+    report = examine(ask)
+    _show(report, args)
+    return ("right", "wrong", "undecided").index(report.verdict)
 
 
 def check(args: Namespace) -> int:
@@ -42,7 +77,7 @@ def check(args: Namespace) -> int:
         source = ["--", *args.driver]
     else:
         output, problem, source = read_bytes(args.replies), "", ["--replies", args.replies]
-    replies, garbled = checker.read(output)
+    replies, garbled = read_replies(output, checker.every_id)
     python = os.path.basename(sys.executable or "python")
     strict = ["--strict"] if args.strict else []
     quoted = subprocess.list2cmdline if os.name == "nt" else shlex.join
@@ -71,4 +106,4 @@ def audit(args: Namespace) -> int:
 def _show(verdict: Any, args: Namespace) -> int:
     lines = [json.dumps(verdict.json())] if args.json else str(verdict).split("\n")
     print("\n".join(map(printable, lines)))
-    return 0 if verdict.ok else 1
+    return 0 if verdict else 1

@@ -53,6 +53,12 @@ def parser() -> ArgumentParser:
     sub.add_argument("--to", required=True, choices=("python", "c", "javascript"))
     sub.add_argument("--out", metavar="FILE", help="write it there instead")
 
+    sub = command("diagnose", "checking", "Tell whether a program is a right AdaBoost.")
+    add = sub.add_argument
+    add("driver", nargs="*", metavar="-- COMMAND", help="reads requests and prints replies")
+    add("--json", action="store_true", help="print one JSON object")
+    add("--timeout", type=float, default=300, metavar="SECONDS", help="for each run (default 300)")
+
     sub = command("check", "checking", "Run the test vectors against another implementation.")
     add = sub.add_argument
     add("driver", nargs="*", metavar="-- COMMAND", help="reads requests and prints replies")

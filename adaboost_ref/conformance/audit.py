@@ -12,26 +12,25 @@ from ..algorithms.adaboost import GridStep, LearningRateStep, Midpoints, Thresho
 from ..library.dataset import classification_data
 from ..library.inputs import InputError, brief, check_positive, check_schedule
 from ..library.jsonform import Json, member, rule_json
-from .diagnosis import Finding, diagnose
 from .fault import SECTIONS, Fault
 from .judge import judge
-from .mistakes import THEORIES
+from .naming import Finding, find_causes
 from .replay import Case
-from .theory import CHOICES, Conventions, Theory
+from .theory import Conventions, Theory
 
 USUAL_RULES = (Midpoints(), GridStep(), LearningRateStep(), LearningRateStep(0.5))
-# Conventions are tried apart, and an epsilon would take a whole replay to rule out.
-SUSPECTS = [
-    (name, each)
-    for name, each in THEORIES
-    if not each.keys() <= CHOICES.keys() and name != "zero-error"
-]
+BOOSTS_RIGHTLY = (
+    "The boosting is right: every alpha fits its stump. Only the search falls short, which is no "
+    "fault if it is random or coarse on purpose. diagnose tries more conventions."
+)
+SEARCH = ("threshold", "stump", "split", "leaf")  # the quantities that show a fault in it
 # The conventions that could account for a fault in each quantity.
 COMPARISONS: list[Json] = [{"on_threshold": "high"}, {"precision": 32}]
 CRITERIA: list[Json] = [{"criterion": "gini"}, {"criterion": "entropy"}]
 EXCUSES: dict[str, list[Json]] = {
     "number of rounds": [{"stopping": "rounds"}],
     "threshold": [{"precision": 32}],
+    "stop": COMPARISONS,
     "stump": CRITERIA + COMPARISONS,
     "split": CRITERIA + COMPARISONS,
     "error": COMPARISONS,
@@ -139,9 +138,17 @@ def audit(
     lenient = replace(case, vector={**case.vector, "tolerance": 1e-3}, rounding=1e-3)
     if re.fullmatch(r"-?\d+\.\d{1,5}", fault.actual) and not judge(lenient, theory):
         notes.append("If the run's numbers were rounded: it passes with --tolerance 1e-3.")
-    return Audit(
-        rounds, rule, theory.conventions(), diagnose([(case, fault)], theory, SUSPECTS)[0], notes
-    )
+    finding = find_causes([(case, fault)], theory, with_conventions=False)[0]
+    if not finding.mistake:  # so judge the boosting apart from the search
+        apart, slip = _adopt_conventions(case, replace(Theory.of(conventions), any_stump=True))
+        deeper = find_causes([(case, slip)], apart, with_conventions=False)
+        if not slip:
+            notes.append(BOOSTS_RIGHTLY)
+        elif slip.round != fault.round or (deeper[0].mistake and slip.quantity == "alpha"):
+            theory, finding = apart, deeper[0]
+            if fault.quantity in SEARCH:
+                notes.append(f"Nor is the stump of round {fault.round} the best.")
+    return Audit(rounds, rule, theory.conventions(), finding, notes)
 
 
 def _adopt_conventions(case: Case, theory: Theory) -> tuple[Theory, Fault | None]:

@@ -11,8 +11,8 @@ from typing import Any
 
 from ..library.inputs import InputError, brief
 from ..library.jsonform import Json, parse
-from .diagnosis import diagnose
 from .judge import judge
+from .naming import find_causes
 from .replay import Case
 from .report import Report
 from .theory import Conventions, Theory
@@ -32,22 +32,47 @@ def check(
     checker = Checker(load_vectors(only), conventions, strict, known_failures)
     replies = {}
     for vector in checker.vectors:
-        try:  # through JSON, so that it is judged as it would be in any other language
-            reply = json.dumps(driver(json.loads(request(vector))), default=_plain)
-            replies[vector["id"]] = _checked(json.loads(reply))
+        try:
+            replies[vector["id"]] = _checked(as_json(driver(json.loads(request(vector)))))
         except Exception as error:
             replies[vector["id"]] = {"crashed": f"{type(error).__name__}: {error}"}
     return checker.report(replies, [], 'check(driver, only=["{id}"])')
 
 
+def as_json(value: Any) -> Any:
+    """Through JSON, so that it is judged as it would be in any other language."""
+    return json.loads(json.dumps(value, default=_plain))
+
+
 def _plain(value: Any) -> Any:
-    return value.tolist()  # numpy's arrays and scalars
+    return value.tolist() if hasattr(value, "tolist") else list(value)
 
 
 def _checked(reply: Any) -> Json:
     if not isinstance(reply, dict) or len(reply.keys() & KINDS) != 1:
         raise InputError('a reply must have one of "result", "rejected" and "unsupported"')
     return reply
+
+
+def read_replies(output: bytes, ids: Sequence[str]) -> tuple[dict[str, Json], list[str]]:
+    """The replies by id, and a complaint if any line is not one."""
+    replies: dict[str, Json] = {}
+    garbled = []
+    for number, line in enumerate(BytesIO(output), 1):
+        try:
+            if line.strip():
+                reply = _checked(parse(line, "it"))
+                if reply.get("id") not in ids or reply["id"] in replies:
+                    raise InputError(f"its id, {brief(reply.get('id'))}, is unknown or repeated")
+                replies[reply["id"]] = reply
+        except InputError as error:
+            shown = line[:80].decode(errors="replace").strip()
+            garbled.append(f"Line {number} of the output is garbled: {error}\n  {shown!r}")
+            if len(garbled) > len(ids):
+                break
+    if garbled:
+        garbled[0] += "\n  Print one JSON reply per line, and all else to standard error."
+    return replies, garbled[:1]
 
 
 @dataclass(frozen=True)
@@ -61,29 +86,6 @@ class Checker:
     def every_id(self) -> list[str]:
         """Replies and known failures may name more vectors than were selected."""
         return [vector["id"] for vector in load_vectors()]
-
-    def read(self, output: bytes) -> tuple[dict[str, Json], list[str]]:
-        """The replies by id, and a complaint if any line is not one."""
-        ids = self.every_id
-        replies: dict[str, Json] = {}
-        garbled = []
-        for number, line in enumerate(BytesIO(output), 1):
-            try:
-                if line.strip():
-                    reply = _checked(parse(line, "it"))
-                    if reply.get("id") not in ids or reply["id"] in replies:
-                        raise InputError(
-                            f"its id, {brief(reply.get('id'))}, is unknown or repeated"
-                        )
-                    replies[reply["id"]] = reply
-            except InputError as error:
-                shown = line[:80].decode(errors="replace").strip()
-                garbled.append(f"Line {number} of the output is garbled: {error}\n  {shown!r}")
-                if len(garbled) > len(ids):
-                    break
-        if garbled:
-            garbled[0] += "\n  Print one JSON reply per line, and all else to standard error."
-        return replies, garbled[:1]
 
     def report(self, replies: dict[str, Json], problems: list[str], rerun: str) -> Report:
         theory, outcomes, verdicts = Theory.of(self.conventions), {}, []
@@ -101,10 +103,10 @@ class Checker:
                 verdicts.append((case, fault))
         problems = list(problems)
         if missing := [v for v in self.vectors if outcomes[v["id"]] == "unanswered"]:
-            first = missing[0]
+            first = missing[0]["id"]
             silence = (
-                f"{len(missing)} got no reply. The first is {first['id']}, which tests for: "
-                f"{first['purpose']}\n  Rerun: {rerun.replace('{id}', first['id'], 1)}"
+                f"{len(missing)} got no reply. The first is {first}."
+                f"\n  Rerun: {rerun.replace('{id}', first, 1)}"
             )
             problems[-1:] = ["\n  ".join([*problems[-1:], silence])]
         elif not any(outcome in ("passed", "failed") for outcome in outcomes.values()):
@@ -119,4 +121,4 @@ class Checker:
                 problems.append(
                     f"Stale known failures, to remove from the list: {', '.join(stale)}"
                 )
-        return Report(outcomes, diagnose(verdicts, theory), problems, rerun)
+        return Report(outcomes, find_causes(verdicts, theory), problems, rerun)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ..algorithms.adaboost import Stump
+from ..algorithms.adaboost import Rows, Stump
 from ..algorithms.tree import Leaf, Split, Tree
 from ..library.inputs import InputError, brief
 from ..library.jsonform import member, number, stump_from, threshold_from, whole
@@ -27,8 +27,10 @@ def read_tree(step: Any, classes: Sequence[Any], width: int) -> Tree:
             queue += [member(record, "low"), member(record, "high")]
         elif not classes:
             nodes.append(Leaf(number({"leaf": record}, "leaf")))
-        elif record in classes:
+        elif record in classes and not (len(classes) == 2 and -1 in queue and -1 not in classes):
             nodes.append(Leaf(classes.index(record)))
+        elif len(classes) == 2 and record in (-1, 1):  # as a stump votes
+            nodes.append(Leaf(0 if record == -1 else 1))
         else:
             raise InputError(f"a leaf is {brief(record)}; it must be one of {brief(classes)}")
     return Tree(nodes)
@@ -43,3 +45,11 @@ def read_stump(step: Any, classes: Sequence[Any], width: int) -> Stump:
     if isinstance(root, Leaf) or sides[0] == sides[1]:
         return Stump(0, -math.inf, polarity)
     return Stump(root.feature, root.threshold, polarity)
+
+
+def vote_of(rounds: Sequence[Any], rows: Rows, high: bool) -> list[float]:
+    """The scores that reported stumps and alphas give, for the labels -1 and +1."""
+    if high:  # a value on a threshold then votes as the next float would
+        rows = [[math.nextafter(x, math.inf) for x in row] for row in rows]
+    voters = [(read_tree(step, (-1, 1), len(rows[0])), step["alpha"]) for step in rounds]
+    return [sum(alpha * (2 * tree.vote(row) - 1) for tree, alpha in voters) for row in rows]

@@ -7,11 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..library.jsonform import Json
-from .diagnosis import Finding
 from .fault import Fault
+from .mistakes import CATALOGUE
+from .naming import Finding
 from .replay import Case
 
-SHOWN = 10  # of the vectors that fail for an unknown cause
+ASK_DIAGNOSE = (
+    "check asks whether a program equals the spec, conventions and all. "
+    "To ask only whether it is a right AdaBoost, use diagnose."
+)
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,8 @@ class Report:
         *named, last = self.findings or [Finding([])]
         if not last.mistake and len(last.failures) < sum(len(each.failures) for each in named):
             parts[-1] = f"Perhaps as a side effect, it fails {_listed(last.failures)}"
+        if any(_may_be_a_convention(finding) for finding in self.findings):
+            parts.append(ASK_DIAGNOSE)
         parts += [f"FAIL {problem}" for problem in self.problems]
         counts = Counter(self.outcomes.values())
         summary = [f"{counts[kind]} {kind}" for kind in ("passed", "failed")]
@@ -72,19 +78,19 @@ class Report:
         (case, fault), *others = finding.failures
         lines = [f"FAIL {case.vector['id']}{fault.place()}", *fault.lines(), *finding.explanation()]
         if not finding.mistake:
-            lines.append(
-                "This is no mistake that the checker knows. What the failing vectors test:"
-            )
-            lines += [
-                f"  {c.vector['id']}: {c.vector['purpose']}" for c, _ in finding.failures[:SHOWN]
-            ]
-            if len(others) >= SHOWN:
-                lines.append(f"  and {len(others) + 1 - SHOWN} more")
-        elif others:
-            lines.append(f"The same mistake fails {_listed(others)}")
+            lines.append("This is no mistake that the checker knows.")
+        if others:
+            subject = "The same mistake" if finding.mistake else "It also"
+            lines.append(f"{subject} fails {_listed(others)}")
         lines.append(finding.citation())
         lines.append("Rerun: " + self.rerun.replace("{id}", case.vector["id"], 1))
         return "\n  ".join(lines)
+
+
+def _may_be_a_convention(finding: Finding) -> bool:
+    if not finding.mistake:
+        return finding.failures[0][1].quantity in ("threshold", "stump", "split")
+    return bool(finding.convention) or CATALOGUE[finding.mistake].section == "Midpoints"
 
 
 def _listed(failures: Sequence[tuple[Case, Fault]]) -> str:

@@ -95,6 +95,8 @@ class Setting:
         """It must be a candidate but for rounding, and part the sorted values as that one does."""
         high, midpoints = self.theory.on_threshold == "high", isinstance(self.rule, Midpoints)
         n_low = bisect_right(values, lowered(threshold, high))
+        if self.is_audit and not self.strict and self._parts_as_a_candidate(values, n_low):
+            return
         near, gap = self._nearest(threshold, values, n_low)
         if near is not None:
             allowed = 0.0 if self.strict else self.tolerance * gap + self.rounding * abs(near)
@@ -113,6 +115,12 @@ class Setting:
         if near is not None:
             expected += f", such as {near!r}"
         raise Fault("threshold", expected, describe(feature, threshold), sign)
+
+    def _parts_as_a_candidate(self, values: Floats, n_low: int) -> bool:
+        if self.theory.any_stump or isinstance(self.rule, Midpoints):
+            return True
+        high = self.theory.on_threshold == "high"
+        return any(bisect_right(values, lowered(t, high)) == n_low for t in self.candidates(values))
 
     def _nearest(self, threshold: float, values: Floats, n_low: int) -> tuple[float | None, float]:
         """The nearest candidate, and the distance that a deviation from it is measured against."""

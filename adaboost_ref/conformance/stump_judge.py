@@ -10,6 +10,7 @@ from typing import Any
 from ..algorithms.adaboost import (
     TOLERANCE,
     Floats,
+    Midpoints,
     Stump,
     first_least,
     literal_search,
@@ -22,6 +23,11 @@ from .fault import Fault
 from .replies import read_stump
 from .setting import LITERAL_LIMIT, Setting, describe, lowered
 from .theory import Theory
+
+
+class Gaps(Midpoints):
+    def candidates(self, column: Floats) -> list[float]:
+        return super().candidates(column)[1:]
 
 
 class StumpJudge:
@@ -37,7 +43,7 @@ class StumpJudge:
         )
         return [(x > threshold) != (sign == polarity) for x, sign in zip(values, self.data.signs)]
 
-    def best(self, weights: Floats) -> tuple[Stump, list[bool]]:
+    def best(self, weights: Floats) -> tuple[Stump, Sequence[bool]]:
         theory, columns = self.theory, self.data.columns
         if theory.admits or theory.walk or theory.high_in_training:
             stumps = [
@@ -51,10 +57,7 @@ class StumpJudge:
             best = stumps[first_least([weighted_error(weights, self.mistakes(s)) for s in stumps])]
             return best, self.mistakes(best)
         search = quick.search if self.setting.is_audit else literal_search
-        stump, mistakes = search(
-            self.setting.X, self.data.signs, weights, self.setting.search_rule()
-        )
-        return stump, list(mistakes)
+        return search(self.setting.X, self.data.signs, weights, self.setting.search_rule())
 
     def check(self, step: Any, weights: Floats) -> tuple[Tree, list[bool]]:
         """Return the stump as it will predict, and its mistakes in training."""
@@ -68,8 +71,14 @@ class StumpJudge:
         stump = theory.meant(reported, self, weights)
         values = self.setting.sorted_column(stump.feature)
         self.setting.check_threshold(stump.feature, stump.threshold, values)
-        seen = theory.search_weights(weights)
-        (ours, our_mistakes), mistakes = self.best(seen), self.mistakes(stump)
+        seen, mistakes = theory.search_weights(weights), self.mistakes(stump)
+        if theory.any_stump:
+            return predicting_tree(reported, theory), mistakes
+        ours, our_mistakes = self.best(seen)
+        if self.setting.is_audit and ours.threshold == -inf and mistakes != our_mistakes:
+            # Many programs have no constant stump.
+            gaps = Gaps() if values[0] <= stump.threshold < values[-1] else Midpoints()
+            ours, our_mistakes = quick.search(self.setting.X, self.data.signs, seen, gaps)
         off_path = self.setting.strict and ours not in (stump, _as_compared(stump, theory))
         if mistakes != our_mistakes or off_path:
             least, error = weighted_error(seen, our_mistakes), weighted_error(seen, mistakes)

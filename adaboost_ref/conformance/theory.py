@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..algorithms.adaboost import Floats, Stump, normalizer, reweight, weighted_error
@@ -37,10 +37,11 @@ class Conventions:
 
     def options(self) -> list[str]:
         """The command-line options that declare these."""
-        changed = [f.name for f in fields(Conventions) if getattr(self, f.name) != f.default]
-        return [
-            word for n in changed for word in ("--" + n.replace("_", "-"), str(getattr(self, n)))
-        ]
+        words = []
+        for name, choices in CHOICES.items():
+            if getattr(self, name) != choices[0]:
+                words += ["--" + name.replace("_", "-"), str(getattr(self, name))]
+        return words
 
 
 class Step(NamedTuple):
@@ -70,21 +71,26 @@ class Theory(Conventions):
 
     declared: Conventions = Conventions()
     given: Callable[[Json], Json] = same  # the input as the program understands it
-    first_feature: int = 0  # the number that its stumps give to the first feature
-    grid: Callable[[Floats], Floats] = same  # a feature's grid -> the thresholds that it tries
-    walk: Callable[..., Floats] | None = None  # likewise, given the rule and the column
     admits: Callable[[Stump], bool] | None = None  # the stumps that it tries
-    meant: Callable[..., Stump] = (
-        same  # (reported stump, judge, weights) -> the one it trained with
-    )
-    used: Callable[[Stump], Stump] = same  # reported stump -> the stump that it predicts with
-    high_in_training: Sequence[int] = ()  # the polarities for which `>` has become `>=`
-    high_in_prediction: Sequence[int] = ()
     search_weights: Callable[[Floats], Floats] = same
     error: Callable[[Floats, Sequence[bool]], float] = weighted_error
     alpha: Callable[[float, float, int], float] = tree_weight
     update: Callable[[Step], Floats] = spec_update
     says: Callable[[Floats], Floats] = same  # alphas -> the weights of the final vote
+
+    # For imitating a program. Given the stump that it found, and every stump's error:
+    updates_with: Callable[..., Stump] = same
+    predicts_with: Callable[..., list[Stump]] = lambda stump, _: [stump]  # one of these
+
+    # For following the stumps that a program reports.
+    any_stump: bool = False  # whether its search goes unjudged
+    meant: Callable[..., Stump] = same  # (reported, judge, weights) -> the one it trained with
+    used: Callable[[Stump], Stump] = same  # reported -> the one that it predicts with
+    first_feature: int = 0  # the number that its stumps give to the first feature
+    grid: Callable[[Floats], Floats] = same  # a feature's grid -> the thresholds that it tries
+    walk: Callable[..., Floats] | None = None  # likewise, given the rule and the column
+    high_in_training: Sequence[int] = ()  # the polarities for which `>` has become `>=`
+    high_in_prediction: Sequence[int] = ()
     sharpness: float = 1.0  # multiplies the scores that probabilities come from
     targets: Callable[..., Floats] = same  # (residuals, y) -> what a regression tree is fitted to
     start: Callable[[float], float] = same  # the mean of y -> where the first tree starts from

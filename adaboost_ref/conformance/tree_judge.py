@@ -67,6 +67,8 @@ class TreeJudge:
         reported = self._read(step)
         high = self.setting.theory.on_threshold == "high"
         nodes = [_as_compared(node, high) for node in reported.nodes]
+        if self.setting.theory.any_stump:
+            return Tree(nodes), self.mistakes(Tree(nodes))
         seen, rule = self.setting.theory.search_weights(weights), self.setting.search_rule()
         problem = Problem(self.setting.X, self.targets, seen, self.impurity, rule)
         root = Group(problem, [i for i, weight in enumerate(weights) if weight])

@@ -8,6 +8,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))  # so that a bare c
 
 import adaboost_ref as ada
 from adaboost_ref import trees
+from adaboost_ref.algorithms.bagging import seeded_draws
 from adaboost_ref.library.jsonform import rule_from, stump_from, stump_json, tree_json
 
 
@@ -48,7 +49,11 @@ def fit_regression(queries, **given):
 
 def fit_bagging(queries, **given):
     model = trees.train_bagging(**given)
-    rounds = [{"tree": tree_json(tree, model.classes)} for tree in model.trees]
+    draws = given.get("draws") or seeded_draws(len(given["X"]), given["size"], given["seed"])
+    rounds = [
+        {"draw": draw, "tree": tree_json(tree, model.classes)}
+        for draw, tree in zip(draws, model.trees)
+    ]
     return {"rounds": rounds, "predictions": model.predict(queries), "oob_error": model.oob_error}
 
 
