@@ -52,7 +52,9 @@ def _is_closed_pipe(error: Exception) -> bool:
 @contextmanager
 def _clean_exits() -> Iterator[None]:
     """A signal to end goes by way of the clean-up. One that is ignored, as by nohup, stays so."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    numbers = [signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and sys.implementation.name != "pypy":  # PyPy cannot see nohup
+        numbers.append(signal.SIGHUP)
     numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
     for number in numbers:
         signal.signal(number, lambda number, _: sys.exit(128 + number))
