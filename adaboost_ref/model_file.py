@@ -45,7 +45,7 @@ WITH_ALPHAS = ("stumps", "trees", "r2")
 WITHOUT_CLASSES = ("regression", "r2")
 
 
-def save(model: Model | TableModel, path: Path) -> None:
+def save(model: Any, path: Path) -> None:
     """Write the whole file or nothing."""
     model, layout = unwrap(model)
     record: Json = {"format": FORMAT, "version": VERSION, "kind": model.kind}

@@ -2,8 +2,11 @@
 
 import json
 import math
+import struct
 import subprocess
 import sys
+
+import pytest
 
 from adaboost_ref import Ensemble, GridStep, Stump, train
 from adaboost_ref.model_file import load
@@ -19,17 +22,22 @@ from adaboost_ref.trees import (
     train_trees,
 )
 
-from .support import PICTURE, ROOT, column, signed
+from .support import PICTURE, ROOT, close, column, signed
 from .vectors.cases import table
 
-HOSTILE = ['"); exit(1); /* */ \\', "'''\n??/ $TREES </script>\u2028.", "@all", "Größe Σ 😀"]
+HOSTILE = [
+    '"); exit(1); /* */ \\',
+    "'''\n??/ $TREES </script>\u2028.",
+    "@all",
+    "Größe Σ 😀",
+    "\uff76\uff9e",
+]
 
 
 def on_and_beside(model):
     splits = [n for tree in model.trees for n in tree.nodes if isinstance(n, Split)]
     places = {n.threshold for n in splits if math.isfinite(n.threshold)} | {0.0}
     values = sorted(x for t in places for x in (math.nextafter(t, -99), t, math.nextafter(t, 99)))
-    values = [x for x in values if x == 0 or abs(x) > 1e-300]
     return model, [[x, values[7 * i % len(values)]][: model.width] for i, x in enumerate(values)]
 
 
@@ -52,6 +60,12 @@ def with_missing_categories():
     layout = Layout([Field("region", 0, "", ("", "EU", "NA"))], Field("y", 1), 2, True)
     model = train_trees(layout.encode([[None], ["EU"], ["NA"]]), list("abc"), depth=None)
     return TableModel(model, layout), [[None], ["?"], ["eu"], ["NA"], ["null"], ["AS"]]
+
+
+def cancelling():
+    alphas = [0.1 + 1 / (k + 3) for k in range(5000)]
+    stumps = [Stump(0, 0.5, 1)] * 5000 + [Stump(0, 1.5, -1)] * 5000
+    return Ensemble(stumps, alphas + alphas[::-1])
 
 
 def cases():
@@ -77,37 +91,78 @@ def cases():
         "deep": on_and_beside(train_trees(column(*range(150)), [0, 1] * 75, depth=None)),
         "table": (load(ROOT / "tests" / "fixtures" / "v1-table.json"), plants),
         "missing is a category": with_missing_categories(),
+        "cancelling": on_and_beside(cancelling()),
+        "many stumps": on_and_beside(train_trees(X, y, 20)),
+        "two-class bagging": on_and_beside(train_bagging(*PICTURE, 6)),
+        "regression stumps": on_and_beside(train_regression(X, [row[0] for row in X], 30)),
         "hostile": hostile_table(),
     }
 
 
+def expected(model, rows):
+    """For each row, the prediction and, from a classifier, the probabilities."""
+    if not model.classes:
+        return [[number] for number in close(model.predict(rows), 1e-12)]
+    chances = [pytest.approx(row, abs=1e-12) for row in model.probabilities(rows)]
+    return list(map(list, zip(model.predict(rows), chances)))
+
+
+def exactly(value):
+    """As Python source that MicroPython reads to the last bit."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!a}: {exactly(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, (list, tuple)):
+        return "[" + ", ".join(map(exactly, value)) + "]"
+    if isinstance(value, float):
+        return f"__import__('struct').unpack('d', {struct.pack('d', value)!r})[0]"
+    return ascii(value)
+
+
 def run_python(folder, source, model, rows, interpreter=(sys.executable, "-I", "-S")):
-    script = f"import json\nprint(json.dumps([predict(row) for row in {rows!a}]))\n"
+    answer = "[predict(row), probabilities(row)]" if model.classes else "[predict(row)]"
+    script = f"import json\nprint(json.dumps([{answer} for row in {exactly(rows)}]))\n"
     (folder / "model.py").write_text(source + script)
     return json.loads(subprocess.check_output([*interpreter, folder / "model.py"]))
 
 
 def run_javascript(folder, source, model, rows):
-    (folder / "model.mjs").write_text(source)
-    script = 'import {predict} from "./model.mjs";'
-    script += f"console.log(JSON.stringify({json.dumps(rows)}.map(predict)))"
-    (folder / "main.mjs").write_text(script)
-    return json.loads(subprocess.check_output(["node", folder / "main.mjs"]))
+    answer = "[predict(row), probabilities(row)]" if model.classes else "[predict(row)]"
+    script = f"console.log(JSON.stringify({json.dumps(rows)}.map((row) => {answer})))"
+    (folder / "model.mjs").write_text(source + script)
+    return json.loads(subprocess.check_output(["node", folder / "model.mjs"]))
 
 
-def run_c(folder, source, model, rows):
-    def call(row):
-        numbers = [float(x).hex() if isinstance(x, (int, float)) else "NAN" for x in row]
-        texts = [
-            '"' + "".join(f"\\{b:o}" for b in x.encode()) + '"' if isinstance(x, str) else "0"
-            for x in row
-        ]
-        text = f", (const char *[]){{{', '.join(texts)}}}" * isinstance(model, TableModel)
-        return f'printf("%.17g\\n", (double)predict((double[]){{{", ".join(numbers)}}}{text}));\n'
+STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
 
-    main = "#include <stdio.h>\nint main(void) {\n" + "".join(map(call, rows)) + "}\n"
-    (folder / "model.c").write_text(source + main)
-    flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
-    subprocess.run(["cc", *flags, "model.c", "-o", "model"], cwd=folder, check=True)
-    answers = list(map(float, subprocess.check_output([folder / "model"]).split()))
-    return [model.classes[int(k)] for k in answers] if model.classes else answers
+
+def c_arguments(model, row, real="double"):
+    """Declarations of a row for an export, and the arguments that pass it."""
+    numbers = [float(x).hex() if isinstance(x, (int, float)) else "nan" for x in row]
+    numbers = [{"nan": "NAN", "inf": "INFINITY"}.get(x, f"({real}){x}") for x in numbers]
+    declared = f"static const {real} row[] = {{{', '.join(numbers)}}};"
+    if not isinstance(model, TableModel):
+        return declared, "row"
+    texts = [
+        '"' + "".join(f"\\{b:o}" for b in x.encode()) + '"' if isinstance(x, str) else "0"
+        for x in row
+    ]
+    return f"{declared} const char *text[] = {{{', '.join(texts)}}};", "row, text"
+
+
+def run_c(folder, source, model, rows, compiler=("cc", "-std=c99"), real="double"):
+    main = ""
+    for row in rows:
+        declared, arguments = c_arguments(model, row, real)
+        main += f'{{ {declared} printf("%.17g", (double)predict({arguments}));'
+        if model.classes:
+            n = len(model.classes)
+            main += f"{real} p[{n}] = {{0}}; predict_probabilities({arguments}, p);"
+            main += f'for (int k = 0; k < {n}; k++) printf(" %.17g", p[k]);'
+        main += 'puts(""); }\n'
+    (folder / "model.c").write_text(f"{source}#include <stdio.h>\nint main(void) {{\n{main}}}\n")
+    subprocess.run([*compiler, *STRICT, "model.c", "-o", "model"], cwd=folder, check=True)
+    lines = subprocess.check_output([folder / "model"]).splitlines()
+    answers = [list(map(float, line.split())) for line in lines]
+    if not model.classes:
+        return answers
+    return [[model.classes[int(k)] if k >= 0 else None, chances] for k, *chances in answers]

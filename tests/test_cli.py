@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from adaboost_ref import train
+from adaboost_ref import __version__, train
 from adaboost_ref.cli import output, using
 from adaboost_ref.model_file import load, save
 from adaboost_ref.tables import layout
@@ -225,6 +225,10 @@ def test_an_unwritable_folder_is_reported_before_the_table_is_read(cli, tmp_path
 
     monkeypatch.setattr("tempfile.TemporaryFile", denied)
     assert "Permission denied" in cli("train", "no-such-table", "--out", tmp_path / "m")[2]
+
+
+def test_the_version():
+    assert command("--version").stdout == f"adaboost-ref {__version__}\n"
 
 
 def test_export_to_a_file(cli, plants, tmp_path):

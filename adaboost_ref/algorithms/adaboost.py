@@ -331,7 +331,7 @@ def check_rows(rows: Rows, n_features: int | None = None) -> None:
         except TypeError:
             is_numbers = False
         if not is_numbers:
-            raise ValueError(f"row {i} is {row!r}; it must be a list of finite numbers")
+            raise ValueError(f"row {i} is {row}; it must be a list of finite numbers")
         needed = n_features or len(rows[0])
         if len(row) != needed:
             raise ValueError(f"row {i} has {len(row)} values; every row needs {needed}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from .. import __version__
 from ..algorithms.adaboost import GridStep, LearningRateStep, Midpoints, Thresholds
 from ..library.inputs import InputError
 
@@ -16,6 +17,7 @@ def parser() -> ArgumentParser:
     top = ArgumentParser(
         prog="adaboost-ref", description="The reference implementation of AdaBoost."
     )
+    top.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = top.add_subparsers(dest="command", required=True)
 
     def command(name: str, module: str, summary: str) -> ArgumentParser:
@@ -51,6 +53,10 @@ def parser() -> ArgumentParser:
     sub = command("export", "using", "Print a saved model as source code.")
     sub.add_argument("model")
     sub.add_argument("--to", required=True, choices=("python", "c", "javascript"))
+    sub.add_argument("--precision", type=int, choices=(64, 32), default=64, help="of its floats")
+    sub.add_argument("--out", metavar="FILE", help="write it there instead")
+
+    sub = command("bundle", "using", "Print adaboost.py in a form that MicroPython runs.")
     sub.add_argument("--out", metavar="FILE", help="write it there instead")
 
     sub = command("diagnose", "checking", "Tell whether a program is a right AdaBoost.")

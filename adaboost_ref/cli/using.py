@@ -1,4 +1,4 @@
-"""The commands that use a saved model: predict and export."""
+"""The commands for using a model elsewhere: predict, export and bundle."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from argparse import Namespace
 from typing import Any
 
 from ..export import export as source_code
+from ..export.bundle import bundle as for_micropython
 from ..library.files import write_text
 from ..library.models import MOST_SCORES
 from ..model_file import load
@@ -53,9 +54,16 @@ def _as_text(label: Any) -> Any:
 
 def export(args: Namespace) -> int:
     check_outputs([args.out], [args.model])
-    source = source_code(load(args.model), args.to)
-    if args.out is None:
+    return _deliver(source_code(load(args.model), args.to, args.precision), args.out)
+
+
+def bundle(args: Namespace) -> int:
+    return _deliver(for_micropython(), args.out)
+
+
+def _deliver(source: str, path: str | None) -> int:
+    if path is None:
         sys.stdout.write(source)
     else:
-        write_text(args.out, source)
+        write_text(path, source)
     return 0

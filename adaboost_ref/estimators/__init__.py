@@ -11,6 +11,18 @@ from typing import Any
 from .. import trees
 from ..algorithms.adaboost import Thresholds
 from .base import Booster, Classifier, Regressor
+from .importing import from_sklearn
+
+__all__ = [
+    "AdaBoostClassifier",
+    "AdaBoostRegressor",
+    "BaggingClassifier",
+    "BoostingTreeRegressor",
+    "GentleAdaBoostClassifier",
+    "LogitBoostClassifier",
+    "RealAdaBoostClassifier",
+    "from_sklearn",
+]
 
 
 @dataclass(eq=False)

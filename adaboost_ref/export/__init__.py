@@ -1,134 +1,140 @@
 """A model as one self-contained source file. See spec/manual/embedding.md.
 
-The model is flattened once, into tables. A language adds only its literals and a short template,
-in which $NAME is filled in, and a line such as @text says which models the next lines are for.
+The model is flattened once, into tables. A language adds only its literals and a template, in which
+$NAME is filled in. A line such as `@text !folds` says which models the next lines are for.
 """
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import Any
-from unicodedata import normalize
 
 from ..algorithms.adaboost import TOLERANCE
-from ..algorithms.tree import Leaf, Split
-from ..library.frames import fold, key
-from ..library.inputs import InputError
-from ..library.models import Model
+from ..library.floats import MAX_32
+from ..library.inputs import InputError, brief
+from ..library.models import Classifier
 from ..tables.cells import MISSING
-from ..tables.layout import Layout, TableModel, plain_layout, unwrap
-from .languages import LANGUAGES, Language
+from ..tables.layout import plain_layout, unwrap
+from .flat import Flat, Table
+from .languages import LANGUAGES, Language, Units
+from .words import word_tables
 
-Table = list[tuple[Any, str]]  # each row's value, and a comment on it
 
+def export(model: Any, language: str, precision: int = 64) -> str:
+    """Source code that defines predict(row), in "python", "c" or "javascript".
 
-def export(model: Model | TableModel, language: str) -> str:
-    """Source code that defines predict(row), in "python", "c" or "javascript"."""
+    With a precision of 32, every 32-bit input takes the library's side of every split.
+    """
     if language not in LANGUAGES:
         raise InputError(f"language is {language!r}; pass one of {', '.join(LANGUAGES)}")
-    model, table = unwrap(model)
-    kind, layout, target = model.kind, table or plain_layout(model), LANGUAGES[language]
-    classes = model.plain_classes()
-    categories = [
-        (j, key(word), code)
-        for j, f in enumerate(layout.fields)
-        for code, word in enumerate(f.categories)
-    ]
-    columns = [
-        (field.name, bool(field.categories), field.codes[""] if field.categories else field.fill)
-        for field in layout.fields
-    ]
-    tables = {
-        "CLASSES": _uncommented(map(str, classes) if language == "c" else classes),
-        "COLUMNS": _uncommented(columns),
-        "CATEGORIES": _uncommented(categories),
-        "FOLDS": _uncommented(_folds(layout)),
-        **_flatten(model, layout),
-    }
-    facts = {
-        "all",
-        "classifier" if classes else "regression",
-        "text" if categories else "numeric",
-        "votes" if model.leaves_are_classes else "numbers",
-        _combination(model),
-        "named" if layout.named else "unnamed",
-    }
+    if precision not in (32, 64):
+        raise InputError(f"precision is {brief(precision)}; pass 32 or 64")
+    model, layout = unwrap(model)
+    flat, target = Flat(model, layout or plain_layout(model), precision), LANGUAGES[language]
+    if precision == 32 and not model.classes and sum(abs(x) for (x,) in flat.leaves) > MAX_32:
+        raise InputError("this model's predictions may not fit 32 bits; use a precision of 64")
+    tables = _tables(flat, language)
     values = {
-        "KIND": kind,
-        "TYPE": "int" if classes else "double",
-        "MISSING": ", ".join(map(target.literal, MISSING)),
-        "N_MISSING": str(len(MISSING)),
-        "LANES": str(model.trees_a_round),
-        "FIRST_LANE": "1" if model.trees_a_round == 1 else "0",
-        "TOLERANCE": repr(TOLERANCE),
+        **_constants(flat, tables, target),
         **{f"N_{name}": str(len(rows)) for name, rows in tables.items()},
         **{name: _render(rows, target) for name, rows in tables.items()},
     }
+    facts = _facts(flat, tables, "ldexp(" in "".join(values.values()))
     lines, wanted = [], True
     for line in (files(__name__) / f"{language}.template").read_text().splitlines():
         if line.startswith("@"):
-            wanted = line[1:] in facts
+            wanted = all(
+                (word.lstrip("!") in facts) != (word[0] == "!") for word in line[1:].split()
+            )
         elif wanted:
             lines.append(line)
     return re.sub(r"\$([A-Z_]+)", lambda match: values[match[1]], "\n".join(lines)) + "\n"
 
 
-def _combination(model: Model) -> str:
-    if model.classes:
-        return "voting" if model.leaves_are_classes else "additive"
-    return "median" if model.kind == "r2" else "sum"
+def _tables(flat: Flat, language: str) -> dict[str, Table]:
+    model, fields = flat.model, flat.layout.fields
+    classes = model.plain_classes()
+    categories, folds = word_tables(flat.layout, flat.used)
+    leaves = _uncommented(flat.leaves)
+    return {
+        "CLASSES": _uncommented((str(x) if language == "c" else x,) for x in classes),
+        "NAMES": _uncommented((field.name,) for field in fields),
+        "CATEGORIES": _uncommented(categories),
+        "FOLDS": _uncommented(folds),
+        "STUMPS": _ending_in_units(flat.stumps),
+        "TREES": _ending_in_units(flat.trees) if model.kind == "r2" else flat.trees,
+        "SPLITS": flat.splits,
+        "LEAVES": _ending_in_units(leaves) if classes else leaves,
+    }
 
 
-def _uncommented(values: Iterable[Any]) -> Table:
-    return [(value, "") for value in values]
+def _facts(flat: Flat, tables: dict[str, Table], uses_ldexp: bool) -> set[str]:
+    model, layout = flat.model, flat.layout
+    facts = {
+        "classifier": model.classes,
+        "many": flat.n_totals > 1,
+        "bagging": model.kind == "bagging",
+        "median": model.kind == "r2",
+        "named": layout.named,
+        "fills": flat.has_fills,
+        "text": any(field.categories for field in layout.fields),
+        "single": flat.precision == 32,
+        "ldexp": uses_ldexp,
+        "tests": flat.stumps or flat.splits,
+        **{name.lower(): rows for name, rows in tables.items()},
+    }
+    return {name for name, holds in facts.items() if holds}
 
 
-def _folds(layout: Layout) -> list[tuple[str, str]]:
-    """C and MicroPython lower only ASCII, so list how to fold the categories' other letters."""
-    text = "".join(word for field in layout.fields for word in field.categories)
-    letters = set(normalize("NFC", text + text.upper() + text.lower()))
-    forms = {form for c in letters if not c.isascii() for form in (c, normalize("NFD", c))}
-    pairs = [(form, fold(form)) for form in forms if form != fold(form)]
-    return sorted(pairs, key=lambda pair: (-len(pair[0]), pair))
+def _constants(flat: Flat, tables: dict[str, Table], target: Language) -> dict[str, str]:
+    model, fields, literal = flat.model, flat.layout.fields, target.literal
+    says = sum(map(flat.whole, model.alphas)) if model.leaves_are_classes else 0
+    sharpness = model.sharpness if isinstance(model, Classifier) and flat.n_totals > 1 else 2.0
+    texts = [cell for rows in ("CATEGORIES", "FOLDS") for row, _ in tables[rows] for cell in row]
+    sizes = [len(text.encode(errors="surrogatepass")) for text in texts if isinstance(text, str)]
+    return {
+        "KIND": model.kind,
+        "REAL": "float" if flat.precision == 32 else "double",
+        "ORDER": "".join("t" if field.categories else "n" for field in fields),
+        "MISSING": ", ".join(map(literal, MISSING)),
+        "N_MISSING": str(len(MISSING)),
+        "N_TOTALS": str(flat.n_totals),
+        "BASE": ", ".join(literal(Units(amount)) for amount in flat.base),
+        "UNIT": literal(math.ldexp(1.0, -flat.power)),
+        "TIE": literal(Units(min(math.ldexp(TOLERANCE, flat.power), 2**61))),
+        "SAYS": literal(Units(says)),
+        "HALF": literal(Units(math.ceil(sum(map(flat.whole, model.alphas)) * (0.5 - TOLERANCE)))),
+        "SHARPNESS": f"{sharpness:g}",
+        "WORD_SIZE": str(1 + max(sizes, default=0)),
+        "COLUMN_TYPE": _c_type(len(fields)),
+        "CLASS_TYPE": _c_type(len(model.classes)),
+        "CODE_TYPE": _c_type(max(len(field.categories) for field in fields)),
+        "LINK_TYPE": _c_type(max(len(flat.splits), len(flat.leaves))),
+    }
 
 
-def _flatten(model: Model, layout: Layout) -> dict[str, Table]:
-    """A link is an index into SPLITS or, if negative, -1 - (a class, or an index into LEAVES)."""
-    trees: Table = []
-    splits: Table = []
-    leaves: Table = []
-    for tree, say in zip(model.trees, model.alphas):
-        links: dict[int, int] = {}
-        for i, node in reversed(list(enumerate(tree.nodes))):
-            if isinstance(node, Split) and node.threshold == -math.inf:
-                links[i] = links[node.high]
-            elif isinstance(node, Split):
-                links[i] = len(splits)
-                test = *layout.features[node.feature], float(node.threshold)
-                question = layout.question(node.feature, node.threshold)
-                splits.append(
-                    ((*test, links[node.low], links[node.high]), f"{links[i]}: {question}")
-                )
-            elif isinstance(node, Leaf):
-                links[i] = -1 - (int(node.value) if model.leaves_are_classes else len(leaves))
-                leaves.append((node.value, ""))
-        trees.append(((links[0], say), ""))
-    return {"TREES": trees, "SPLITS": splits, "LEAVES": leaves}
+def _c_type(count: int) -> str:
+    """The narrowest that holds from -count to count - 1."""
+    return next(f"int{bits}_t" for bits in (8, 16, 32) if count <= 2 ** (bits - 1))
+
+
+def _uncommented(rows: Iterable[Sequence[Any]]) -> Table:
+    return [(tuple(row), "") for row in rows]
+
+
+def _ending_in_units(rows: Table) -> Table:
+    return [((*cells[:-1], Units(cells[-1])), comment) for cells, comment in rows]
 
 
 def _render(rows: Table, target: Language) -> str:
-    def literal(value: Any) -> str:
-        if isinstance(value, tuple):
-            return target.row.format(", ".join(map(literal, value)))
-        return target.literal(value)
-
-    def comment(text: str) -> str:  # only characters that mean nothing in any of the languages
-        if not text:
-            return ""
-        return f"  {target.comment} " + re.sub(r"[^A-Za-z0-9 .,:=<>_+-]", "_", text)
-
-    lines = [f"    {literal(value)},{comment(text)}" for value, text in rows]
-    return "\n".join(lines) or target.empty
+    lines = []
+    for cells, comment in rows:
+        text = ", ".join(map(target.literal, cells))
+        line = f"    {text if len(cells) == 1 else target.row.format(text)},"
+        if comment:  # with only such characters as mean nothing in any of the languages
+            line += f"  {target.comment} " + re.sub(r"[^A-Za-z0-9 .,:=<>_+-]", "_", comment)
+        lines.append(line)
+    return "\n".join(lines)

@@ -190,7 +190,10 @@ class Classifier(Model):
 
 def check_model(model: object) -> Model:
     if not isinstance(model, Model):
-        raise InputError(f"{brief(model)} is not a model; pass what a train function returned")
+        raise InputError(
+            f"{brief(model)} is not a model; pass what a train function or from_sklearn returned, "
+            "or one of this library's estimators once it is fitted"
+        )
     return model
 
 

@@ -207,10 +207,11 @@ class TableModel:
         return getattr(self.model, name)
 
 
-def unwrap(model: Model | TableModel) -> tuple[Model, Layout | None]:
+def unwrap(model: Any) -> tuple[Model, Layout | None]:
+    """From a model, a TableModel or one of this library's fitted estimators."""
     if isinstance(model, TableModel):
         return model.model, model.layout
-    return check_model(model), None
+    return check_model(getattr(model, "model_", model)), None
 
 
 def plain_layout(model: Model) -> Layout:
