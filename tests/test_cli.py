@@ -43,7 +43,7 @@ def plants(cli, tmp_path):
 def test_table_7_1(cli):
     tables = real_table("horseColicTraining2.txt"), "--test", real_table("horseColicTest2.txt")
     _, text, _ = cli("train", *tables, "--thresholds", "grid", "--rounds", 1000)
-    rows = {line.split()[0]: line.split()[-2:] for line in text.splitlines() if line[:1].isdigit()}
+    rows = {line.split()[0]: line.split()[-2:] for line in text.split("\n\n")[1].splitlines()}
     published = {
         1: (85, 18),
         10: (69, 16),
@@ -179,7 +179,7 @@ def test_every_method_trains_plots_and_predicts(cli, tmp_path, method):
     table, model, picture = EXAMPLES / "ten-points.csv", tmp_path / "m.json", tmp_path / "p.svg"
     options = "--test", table, "--out", model, "--plot", picture, "--rounds", 200
     assert cli("train", table, *options, *method)[0] == 0
-    assert "test" in [element.text for element in ElementTree.parse(picture).getroot()]
+    assert "test" in [element.text for element in ElementTree.parse(picture).iter()]
     _, *lines = cli("predict", model, table)[1].splitlines()
     assert [round(float(line.split(",")[0])) for line in lines] == TEN[1]
 

@@ -17,7 +17,7 @@ adaboost_ref's specification.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 from math import exp, fsum, inf, isfinite, log  # fsum is sum, with no rounding along the way
 from typing import Protocol
@@ -223,9 +223,9 @@ class Round:
     error: float
     alpha: float
     normalizer: float
-    weights: Floats
-    margins: Floats
-    starting_weights: Floats  # as they were before round 1
+    weights: Floats = field(repr=False)
+    margins: Floats = field(repr=False)
+    starting_weights: Floats = field(repr=False)  # as they were before round 1
     stop_reason: str  # empty if the loop goes on to look for another stump
 
     @property

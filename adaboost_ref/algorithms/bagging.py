@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .adaboost import Rows
 from .tree import Impurity, Learner, Tally, Tree, gini, majority
@@ -16,7 +16,7 @@ from .tree import Impurity, Learner, Tally, Tree, gini, majority
 @dataclass(frozen=True)
 class Round:
     tree: Tree
-    left_out: dict[int, float]  # for each row that the draw missed, the tree's vote on it
+    left_out: dict[int, float] = field(repr=False)  # the tree's vote on each row not drawn
 
 
 def bag(

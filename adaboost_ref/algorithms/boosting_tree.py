@@ -7,7 +7,7 @@ mean of y. That is folded into the first tree's leaves, so a prediction is just 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from math import fsum, hypot, sqrt
 
@@ -18,8 +18,8 @@ from .tree import Learner, Tally, Tree, mean, squared_error
 @dataclass(frozen=True)
 class Round:
     tree: Tree
-    residuals: Floats
-    weights: Floats  # the same in every round
+    residuals: Floats = field(repr=False)
+    weights: Floats = field(repr=False)  # the same in every round
 
     @property
     def training_error(self) -> float:

@@ -7,7 +7,7 @@ holds the mean of its rows' labels, so a mixed leaf says little, and a pure one 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import exp, fsum
 
 from .adaboost import Floats, Rows
@@ -18,7 +18,7 @@ from .tree import LeafRule, Learner, Tally, Tree, mean, squared_error
 class Round:
     tree: Tree
     normalizer: float
-    weights: Floats
+    weights: Floats = field(repr=False)
 
 
 def boost(

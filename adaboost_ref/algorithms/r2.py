@@ -7,7 +7,7 @@ a perfect answer to 1 for the round's worst. And the vote is a median, for answe
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import exp, fsum
 
 from .adaboost import TOLERANCE, Floats, Rows, stump_weight
@@ -25,7 +25,7 @@ class Round:
     tree: Tree
     error: float  # the weighted mean of the losses
     alpha: float
-    weights: Floats
+    weights: Floats = field(repr=False)
     stop_reason: str  # empty if the loop goes on to grow another tree
 
 

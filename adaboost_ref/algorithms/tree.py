@@ -39,6 +39,9 @@ class Tree:
 
     nodes: Sequence[Split | Leaf]
 
+    def __repr__(self) -> str:
+        return f"Tree({len(self.nodes)} nodes)"
+
     def vote(self, row: Floats) -> float:
         node = self.nodes[0]
         while isinstance(node, Split):

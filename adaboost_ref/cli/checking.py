@@ -22,9 +22,9 @@ from ..conformance.vectors import load_vectors, request
 from ..library.files import read_bytes, read_text, write_text
 from ..library.inputs import InputError, check_positive
 from ..library.jsonform import Json, parse
-from .options import given, threshold_rule
+from ..tables.examples import Choices, training_table
+from .options import COLUMN_OPTIONS, FILE_OPTIONS, given, threshold_rule
 from .output import printable
-from .reading import training_table
 
 MOST_CRASHES = 8
 
@@ -89,7 +89,8 @@ def check(args: Namespace) -> int:
 
 
 def audit(args: Namespace) -> int:
-    run, table = parse(read_bytes(args.run), args.run), training_table(args)
+    run = parse(read_bytes(args.run), args.run)
+    table = training_table(args.data, Choices(**given(args, *FILE_OPTIONS, *COLUMN_OPTIONS)))
     print("\n".join(map(printable, table.notes)), file=sys.stderr)
     verdict = conformance.audit(
         table.X,

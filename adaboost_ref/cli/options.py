@@ -10,6 +10,8 @@ from ..algorithms.adaboost import GridStep, LearningRateStep, Midpoints, Thresho
 from ..library.inputs import InputError
 
 METHODS = ("stumps", "trees", "real", "gentle", "logit", "regression", "r2", "bagging")
+FILE_OPTIONS = ("separator", "header", "decimal", "skip", "encoding")
+COLUMN_OPTIONS = ("label", "ignore", "categories", "strip_labels")
 CRITERIA = ("error", "gini", "entropy")
 
 
@@ -41,7 +43,10 @@ def parser() -> ArgumentParser:
         "--no-early-stop", action="store_true", default=None, help="go on after zero training error"
     )
     add("--loss", choices=("linear", "square", "exponential"), help="for r2 (default linear)")
-    add("--seed", type=int, metavar="N", help="for bagging's draws (default 0)")
+    add("--seed", type=int, metavar="N", help="for bagging's draws and the folds (default 0)")
+    add("--folds", type=int, metavar="K", help="cross-validate, and keep the best number of rounds")
+    add("--balanced", action="store_true", default=None, help="give each class the same weight")
+    add("--weights", metavar="COLUMN", help="holds each row's starting weight")
     _table(sub, columns=True)
 
     sub = command("predict", "using", "Print a saved model's predictions as CSV.")

@@ -24,7 +24,7 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 
 
 @contextmanager
-def progress(rounds: int) -> Iterator[Callable[[], None]]:
+def progress(rounds: int, prefix: str = "") -> Iterator[Callable[[], None]]:
     """Counts rounds on a terminal, once training has taken half a second."""
     due, line, number = time.monotonic() + 0.5, "", 0
 
@@ -32,7 +32,7 @@ def progress(rounds: int) -> Iterator[Callable[[], None]]:
         nonlocal due, line, number
         number += 1
         if time.monotonic() > due and sys.stderr.isatty():
-            due, line = time.monotonic() + 0.1, f"round {number} of {rounds}"
+            due, line = time.monotonic() + 0.1, f"{prefix}round {number} of {rounds}"
             print("\r" + line, end="", file=sys.stderr, flush=True)
 
     try:

@@ -5,13 +5,15 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from ..algorithms.tree import Leaf, Split, Tree
+from ..algorithms.tree import Split, Tree
 from ..library.models import Model
+from ..library.rules import Rules
 from ..model_file import about, rounds_json
+from ..tables.examples import Table
+from ..tables.training import Curves, Run
+from .figures import figures, figures_text
 from .output import aligned
-from .reading import Table
 
-Curves = dict[str, list[float]]
 ALL_ROUNDS = 100  # of a longer run, only round numbers are shown
 STOPS = {
     "rounds": "--rounds allows no more",
@@ -23,24 +25,30 @@ STOPS = {
 
 def _errors(model: Model, table: Table, curves: Curves) -> dict[str, float]:
     """Wrong predictions count here, whereas a round's training error also counts zero scores."""
-    errors = {name: values[-1] for name, values in curves.items() if name.endswith("_error")}
+    names = [name for name in ("training_error", "test_error") if name in curves]
+    errors: dict[str, float] = {name: curves[name][model.n_rounds - 1] for name in names}
     if model.classes:
         wrong = [label != table.classes[k] for label, k in zip(model.predict(table.X), table.y)]
         errors["training_error"] = wrong.count(True) / len(wrong)
     return errors
 
 
-def as_json(model: Model, table: Table, curves: Curves) -> str:
+def as_json(run: Run) -> str:
+    model, table, test, curves = run
     rounds = rounds_json(model)
     for name, values in curves.items():
         for step, value in zip(rounds, values):
             step[name] = value
     features = table.layout.feature_names()
     record = {"method": model.kind, "features": features, **about(model), "rounds": rounds}
-    return json.dumps({**record, **_errors(model, table, curves)})
+    kept = run.kept
+    if "cv_error" in curves:
+        record.update(cv_error=curves["cv_error"], best_round=kept.n_rounds)
+    return json.dumps({**record, **_errors(kept, table, curves), **figures(kept, test or table)})
 
 
-def as_text(model: Model, table: Table, test: Table | None, curves: Curves) -> str:
+def as_text(run: Run) -> str:
+    model, table, test, curves = run
     size = model.trees_a_round
     trees = [_boldest(model.trees[i : i + size]) for i in range(0, len(model.trees), size)]
     names = [name for name in curves if name != "normalizer"]
@@ -49,16 +57,22 @@ def as_text(model: Model, table: Table, test: Table | None, curves: Curves) -> s
         rows[0].insert(1, "for")
     for number, (k, tree) in enumerate(trees, 1):
         if number == len(trees) or len(trees) <= ALL_ROUNDS or len(str(number).rstrip("0")) == 1:
-            figures = [
+            numbers = [
                 format(curves[name][number - 1], ".4f" if table.classes else ".6g")
                 for name in names
             ]
-            rows.append([str(number), *_words(tree, table, model), *figures])
+            rows.append(
+                [str(number), *Rules(tree, table.layout.question, model.answer).top(), *numbers]
+            )
             if size > 1:
                 rows[-1].insert(1, str(table.classes[k]))
     lines = ["", aligned(rows), ""]
     if "stop_reason" in about(model):
         lines.append(f"Stopped after round {len(trees)}: {STOPS[model.stop_reason]}.")
+    if "cv_error" in curves:
+        model = run.kept
+        least = format(min(curves["cv_error"]), ".4f" if table.classes else ".6g")
+        lines.append(f"Kept up to round {model.n_rounds}, where cv error is least: {least}.")
     for (name, error), rows_of in zip(_errors(model, table, curves).items(), (table, test)):
         n_rows = len(rows_of.X) if rows_of else 0
         counted = f"{error:.4f} ({round(error * n_rows)} of {n_rows} wrong)"
@@ -66,7 +80,7 @@ def as_text(model: Model, table: Table, test: Table | None, curves: Curves) -> s
         lines.append(f"{name.replace('_', ' ').capitalize()}: {figure}")
     if model.oob_error is not None:
         lines.append(f"Out-of-bag error: {model.oob_error:.4f}")
-    return "\n".join(lines)
+    return "\n".join([*lines, figures_text(model, table, test)]).rstrip()
 
 
 def _boldest(trees: Sequence[Tree]) -> tuple[int, Tree]:
@@ -74,22 +88,3 @@ def _boldest(trees: Sequence[Tree]) -> tuple[int, Tree]:
     gains = [tree.nodes[0].gain if isinstance(tree.nodes[0], Split) else 0.0 for tree in trees]
     k = gains.index(max(gains))
     return k, trees[k]
-
-
-def _words(tree: Tree, table: Table, model: Model) -> Sequence[str]:
-    """A tree's first question, and what follows on either side."""
-
-    def answer(node: Split | Leaf) -> str:
-        if isinstance(node, Split):
-            return f"({table.layout.question(node.feature, node.threshold)} ...)"
-        if model.leaves_are_classes:
-            return str(table.classes[int(node.value)])
-        return f"{node.value:+.6g}"
-
-    root = tree.nodes[0]
-    if isinstance(root, Leaf):
-        return "always", answer(root), ""
-    question = table.layout.question(root.feature, root.threshold)
-    if question == "always":
-        return question, answer(tree.nodes[root.high]), ""
-    return question, answer(tree.nodes[root.high]), answer(tree.nodes[root.low])

@@ -16,15 +16,16 @@ from ..tables.cells import to_number
 from ..tables.columns import read_features
 from ..tables.labels import explain_positions
 from ..tables.layout import plain_layout, unwrap
-from ..tables.reader import open_sheet
+from ..tables.reader import Hints, open_sheet
+from .options import FILE_OPTIONS, given
 from .output import check_outputs, printable
-from .reading import hints_of
 
 
 def predict(args: Namespace) -> int:
     model, layout = unwrap(load(args.model))
     layout = layout or plain_layout(model)
-    sheet = open_sheet(args.data, hints_of(args, args.empty_rows), layout)
+    hints = Hints(**given(args, *FILE_OPTIONS), empty_rows=args.empty_rows)
+    sheet = open_sheet(args.data, hints, layout)
     X, filled = read_features(sheet, layout)
     matched = explain_positions(sheet, layout, model.classes)
     print(printable(sheet.summary() + matched + filled), file=sys.stderr)

@@ -63,13 +63,16 @@ class _Plainer(ast.NodeTransformer):
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
         fields = [each for each in node.body if isinstance(each, ast.AnnAssign)]
         names = [ast.unparse(field.target) for field in fields]
-        parameters = [
-            f"{name}={ast.unparse(field.value)}" if field.value else name
-            for name, field in zip(names, fields)
-        ]
+        parameters, in_repr = [], []
+        for name, field in zip(names, fields):
+            is_hidden = isinstance(field.value, ast.Call)  # field(repr=False)
+            default = f"={ast.unparse(field.value)}" if field.value and not is_hidden else ""
+            parameters.append(name + default)
+            if not is_hidden:
+                in_repr.append(name)
         assignments = "; ".join(f"self.{name} = {name}" for name in names) or "pass"
-        shown = ", ".join(f"{name}=%r" for name in names)
-        values = "".join(f"self.{name}, " for name in names)
+        shown = ", ".join(f"{name}=%r" for name in in_repr)
+        values = "".join(f"self.{name}, " for name in in_repr)
         methods = (
             f"def __init__({', '.join(['self', *parameters])}): {assignments}\n"
             f"def __repr__(self): return '{node.name}({shown})' % ({values})\n"

@@ -17,7 +17,7 @@ from .models import Classifier, TreeModel, running_sums
 from .runs import Watch, watched
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class AdditiveTrees(TreeModel, Classifier):
     """With more than two classes, each round has a tree for each of them, in order."""
 
@@ -51,17 +51,17 @@ def _centred(scores: Floats) -> list[float]:
     return [score - centre for score in scores]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class GentleTrees(AdditiveTrees):
     kind: ClassVar[str] = "gentle"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class RealTrees(AdditiveTrees):
     kind: ClassVar[str] = "real"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class LogitTrees(AdditiveTrees):
     kind: ClassVar[str] = "logit"
     sharpness: ClassVar[float] = 1.0

@@ -18,12 +18,12 @@ from .stumps import Ensemble, ensemble_of, stump_rounds
 IMPURITIES: dict[str, Impurity] = {"gini": gini, "entropy": entropy, "error": misclassified}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class TreeEnsemble(TreeModel, Classifier):
     kind: ClassVar[str] = "trees"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class BaggedTrees(TreeModel, Classifier):
     kind: ClassVar[str] = "bagging"
     oob_error: float | None = None  # None if every draw held every row

@@ -105,7 +105,8 @@ def _name_bad_cell(rows: Sequence[Sequence[Any]], width: int) -> None:
             if not is_finite(value):
                 raise InputError(
                     f"row {i}, column {j} of X is {brief(value)}; "
-                    "pass a finite number, not text, NaN or infinity"
+                    "pass a finite number, not text, NaN or infinity, or for a table with text "
+                    "and missing values use adaboost_ref.tables.train_table"
                 )
 
 

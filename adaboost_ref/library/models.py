@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import fsum
+from math import fsum, inf
 from operator import add
 from typing import Any, ClassVar, TypeVar
 
@@ -17,6 +17,7 @@ from ..algorithms.tree import Split, Tree
 from . import quick
 from .frames import Columns, features_of
 from .inputs import InputError, brief, check_count
+from .rules import Question, Rules
 
 MOST_SCORES = 500_000  # held at once, on the way to labels
 
@@ -95,6 +96,34 @@ class Model(ABC):
         """A tree's say, shared among its splits by the impurity that each removed."""
         return [alpha * share for share in shares([split.gain for split in splits])]
 
+    def __repr__(self) -> str:
+        classes = f", classes={brief(self.classes)}" if self.classes else ""
+        return f"{type(self).__name__}(n_rounds={self.n_rounds}, n_features={self.width}{classes})"
+
+    def __str__(self) -> str:
+        return self.rules(self._question)
+
+    def rules(self, question: Question) -> str:
+        """Every tree in full, with each split put as `question` puts it."""
+        lines = []
+        for t, (tree, alpha) in enumerate(zip(self.trees, self.alphas)):
+            number, k = divmod(t, self.trees_a_round)
+            title = f"round {number + 1}"
+            if self.trees_a_round > 1:
+                title += f", for {self.classes[k]}"
+            elif self.kind in ("stumps", "trees", "r2"):
+                title += f", alpha {alpha:.4f}"
+            first, *rest = Rules(tree, question, self.answer).lines()
+            lines += [f"{title}: {first}", *rest]
+        return "\n".join(lines)
+
+    def _question(self, feature: int, threshold: float) -> str:
+        name = self.feature_names[feature] if self.feature_names else f"column {feature}"
+        return "always" if threshold == -inf else f"{name} > {threshold:.15g}"
+
+    def answer(self, leaf: float) -> str:
+        return str(self.classes[int(leaf)]) if self.leaves_are_classes else f"{leaf:+.6g}"
+
     def checked_rows(self, rows: Any) -> Rows:
         return quick.rows_of(self._features(rows).columns)
 
@@ -110,7 +139,7 @@ class Model(ABC):
         return labels
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class TreeModel(Model):
     """The fields of every model but an Ensemble of stumps."""
 

@@ -21,7 +21,7 @@ from .runs import Watch, watched
 SAFE_POWER = 400  # of two: the square of a target of such a size neither overflows nor underflows
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class BoostingTree(TreeModel):
     """A sum of regression trees. Shrinkage is already in the leaves."""
 
@@ -37,7 +37,7 @@ class BoostingTree(TreeModel):
         return [split.gain for split in splits]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class MedianTrees(TreeModel):
     """AdaBoost.R2: the median of regression trees, weighted by their alphas."""
 

@@ -28,7 +28,7 @@ from .models import Classifier
 from .runs import at_least_one, collect
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Ensemble(Classifier, adaboost.Ensemble):
     """Stumps and their alphas. A vote of -1 is for classes[0], and +1 for classes[1].
 

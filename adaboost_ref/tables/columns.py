@@ -68,7 +68,7 @@ def refuse_totals(sheet: Sheet) -> None:
             return
     if (sums and is_called_so) or (len(sums) > max(1, n_others) and len(sheet.lines) > 4):
         raise InputError(
-            f"{sheet.source}, line {sheet.lines[-1]} is the total of the rows above it in "
+            f"{sheet.source}, {sheet.unit} {sheet.lines[-1]} is the total of the rows above it in "
             f"{sheet.title(sums[0])}; remove it or, if it is a real row, move it up"
         )
 

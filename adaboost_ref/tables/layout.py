@@ -176,7 +176,7 @@ class Layout:
         return [row[j] for j in places]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class TableModel:
     """A model trained from a table. It takes raw values; its other attributes are the model's."""
 
@@ -200,6 +200,12 @@ class TableModel:
 
     def after(self, rounds: int) -> TableModel:
         return TableModel(self.model.after(rounds), self.layout)
+
+    def __repr__(self) -> str:
+        return f"TableModel({self.model!r}, label={brief(self.layout.label.name)})"
+
+    def __str__(self) -> str:
+        return self.model.rules(self.layout.question)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name == "model":  # pickle asks before there is a model

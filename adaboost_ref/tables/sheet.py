@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..library.frames import Names
@@ -39,10 +39,16 @@ class Sheet:
     usual_decimal: str | None = None  # the training table's
     nominal: Collection[int] = ()  # the columns that the file declares to be categories
     blank_tail: int = 0  # the empty cells that end every row: columns, or only separators
+    unit: str = "line"  # what `lines` counts
 
     def summary(self) -> str:
         facts = [*self.facts, "decimal commas"] if self.decimal == "," else self.facts
         return f"Read {counted(len(self.lines), 'row')} from {self.source}: {', '.join(facts)}."
+
+    def rows(self, wanted: Sequence[int]) -> Sheet:
+        columns = [[cells[i] for i in wanted] for cells in self.columns]
+        lines = [self.lines[i] for i in wanted]
+        return replace(self, columns=columns, lines=lines, usual_decimal=self.decimal)
 
     def title(self, column: int) -> str:
         if self.names and self.names[column]:
@@ -58,7 +64,7 @@ class Sheet:
         line = self.lines[self.columns[column].index(text)]
         name = f" ({self.names[column]})" if self.names else ""
         return InputError(
-            f"{self.source}, line {line}, column {column}{name}: {brief(text)} {problem}"
+            f"{self.source}, {self.unit} {line}, column {column}{name}: {brief(text)} {problem}"
         )
 
     @cached_property

@@ -10,8 +10,8 @@ from sklearn import datasets, ensemble
 from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score
 
 from adaboost_ref import estimators
-from adaboost_ref.cli.options import parser
-from adaboost_ref.cli.reading import training_table
+from adaboost_ref.cli.options import COLUMN_OPTIONS, FILE_OPTIONS, given, parser
+from adaboost_ref.tables.examples import Choices, training_table
 
 from .commands import DATA
 
@@ -21,7 +21,10 @@ WEKA = Path(os.environ.get("WEKA_EXAMPLES", "/usr/share/doc/weka/examples"))
 def from_files(*tables, regression=False):
     for name, path, *options in tables:
         if path.exists():
-            table = training_table(parser().parse_args(["train", str(path), *options]), regression)
+            args = parser().parse_args(["train", str(path), *options])
+            table = training_table(
+                path, Choices(**given(args, *FILE_OPTIONS, *COLUMN_OPTIONS)), regression
+            )
             yield name, (np.array(list(map(list, table.X.columns)), float).T, np.array(table.y))
 
 

@@ -1,0 +1,7 @@
+"""Self-contained SVG pictures of a model on some rows. See spec/manual/library.md."""
+
+from .curves import errors, margins, roc
+from .rows import plane
+from .svg import Picture
+
+__all__ = ["Picture", "errors", "margins", "plane", "roc"]

@@ -1,0 +1,84 @@
+"""A picture, and the few shapes that it is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+from ..library.files import Path, write_text
+
+WIDTH, LEFT, RIGHT = 720, 64, 690
+INK, GREY, BLUE, ORANGE, GREEN = "#222", "#888", "#1f6fb2", "#d95f02", "#1b9e77"
+COLOURS = (
+    BLUE,
+    ORANGE,
+    GREEN,
+    "#7b4fa3",
+    "#e7298a",
+    "#b8960a",
+    "#8c564b",
+    "#17becf",
+    "#555",
+    "#7a2",
+)
+MIDDLE, END, BOLD = 'text-anchor="middle"', 'text-anchor="end"', 'font-weight="bold"'
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A self-contained SVG, which shows itself in a notebook."""
+
+    title: str
+    height: int
+    shapes: Sequence[str] = field(repr=False)
+
+    def _repr_svg_(self) -> str:
+        size = f'width="{WIDTH}" height="{self.height}"'
+        parts = [
+            f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WIDTH} {self.height}" '
+            f'font-family="sans-serif" font-size="12" fill="{INK}">',
+            f"<title>{_escaped(self.title)}</title>",
+            f'<rect {size} fill="white"/>',
+            *self.shapes,
+            "</svg>",
+        ]
+        return "\n".join(parts) + "\n"
+
+    def save(self, path: Path) -> None:
+        write_text(path, self._repr_svg_())
+
+
+def stacked(title: str, pictures: Iterable[Picture]) -> Picture:
+    shapes, height = [text(LEFT, 24, title[-70:], f'font-size="15" {BOLD}')], 30
+    for picture in pictures:
+        shapes += [f'<g transform="translate(0 {height})">', *picture.shapes, "</g>"]
+        height += picture.height
+    return Picture(title, height, shapes)
+
+
+def colour(k: int) -> str:
+    return COLOURS[k] if k < len(COLOURS) else f"hsl({k * 137 % 360},60%,45%)"
+
+
+def _escaped(words: str) -> str:
+    return escape("".join(c if c.isprintable() else "?" for c in words))
+
+
+def text(x: float, y: float, words: str, style: str = "") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{_escaped(words)}</text>'
+
+
+def line(points: Iterable[Point], stroke: str, dashes: str = "none", width: float = 2) -> str:
+    path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    style = f'stroke="{stroke}" stroke-width="{width}" stroke-dasharray="{dashes}"'
+    return f'<polyline points="{path}" fill="none" {style}/>'
+
+
+def rect(x: float, y: float, width: float, height: float, style: str) -> str:
+    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" {style}/>'
+
+
+def dot(x: float, y: float, radius: float, fill: str, stroke: str = "white") -> str:
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{fill}" stroke="{stroke}"/>'
