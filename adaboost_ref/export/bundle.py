@@ -7,9 +7,11 @@ from importlib.resources import files
 
 PRELUDE = """\
 # AdaBoost for MicroPython, generated from adaboost_ref/algorithms/adaboost.py. Read that file.
+import gc
 from math import exp, isfinite, log
 
 inf = float("inf")
+SMALL_HEAP = hasattr(gc, "mem_free") and gc.mem_free() < 500_000
 
 
 def compress(values, flags):
@@ -22,6 +24,8 @@ def fsum(values):
         new = total + value
         lost += (total - new) + value if abs(total) >= abs(value) else (value - new) + total
         total = new
+    if SMALL_HEAP:  # or the sums end up strewn over it, and leave no room for a list
+        gc.collect()
     return total + lost
 """
 

@@ -139,7 +139,7 @@ def test_the_bundle_trains_in_a_small_heap(tmp_path, micropython):
     (tmp_path / "adaboost.py").write_text(bundle())
     script = f"from adaboost import *\nX = {X}\nprint(train(X, {y}, 20, GridStep(10)).predict(X))"
     printed = subprocess.check_output(
-        [micropython, "-X", "heapsize=200K", "-c", script], cwd=tmp_path
+        [micropython, "-X", "heapsize=120K", "-c", script], cwd=tmp_path
     )
     assert json.loads(printed) == train(X, y, 20, GridStep(10)).predict(X)
 
