@@ -189,6 +189,7 @@ def test_every_method_trains_plots_and_predicts(cli, tmp_path, method):
     [
         (["--rounds", 0], "rounds is 0"),
         (["--steps", 5, "--thresholds", "step"], "--steps goes with"),
+        (["--plot", "p.png"], "end its name in .svg"),
         (["--seed", 1], "--seed does not apply"),
         (["--depth", "deep"], "--depth is 'deep'"),
         (["--out", "no/such/folder/m.json"], "a folder that exists"),

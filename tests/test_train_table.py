@@ -4,6 +4,7 @@ import csv
 import json
 import pickle
 from collections import Counter
+from datetime import date
 
 import pytest
 
@@ -61,6 +62,12 @@ def test_labels_in_memory_keep_their_types(labels):
         (records([[1], [2]], ["a", None]), {}, "row 1, column 1 .* missing label"),
         (records(*TEN), {"round": 3}, "no option 'round'"),
         (records(*TEN), {"method": "best"}, "pass one of stumps"),
+        (PLANTS, {"separator": ","}, "pass one of 'comma'"),
+        (PLANTS, {"skip": "1"}, "skip is '1'"),
+        (PLANTS, {"balanced": "no"}, "pass True or False"),
+        (records(*TEN, day=[date(2020, 1, 1)] * 10), {}, "day holds dates"),
+        (records([[1], [2]], "ab", w=[1, 0]), {"weights": "w"}, "class 'b' has weight 0"),
+        (records([[1], [2], [3]], "abc"), {"method": "gentle"}, "y has 3 classes, and"),
         (records(*TEN), {"folds": 11}, "folds is 11"),
         (records(*TEN), {"weights": [1] * 10}, "the name of a column"),
         (records(*TEN), {"weights": "y"}, "both the weights and the label"),
@@ -73,6 +80,16 @@ def test_labels_in_memory_keep_their_types(labels):
 def test_bad_input(source, options, message):
     with pytest.raises(InputError, match=message):
         train_table(source, **options)
+
+
+def test_truth_values_and_their_numbers_are_the_same():
+    model = train_table(records([[True], [False], [None], [False]], "abbb"))
+    assert model.predict([[True], [1], [1.0], [False], [0]]) == list("aaabb")
+
+
+def test_a_column_that_is_left_out_is_named():
+    with pytest.warns(UserWarning, match="Left out: name"):
+        train_table(records(*TEN, name=list("abcdefghij")))
 
 
 def test_train_points_to_it():

@@ -53,6 +53,8 @@ def as_text(run: Run) -> str:
     trees = [_boldest(model.trees[i : i + size]) for i in range(0, len(model.trees), size)]
     names = [name for name in curves if name != "normalizer"]
     rows = [["round", "if", "then", "else", *(name.replace("_", " ") for name in names)]]
+    if table.weights and "cv_error" in curves:
+        rows[0][-1] = "weighted cv error"
     if size > 1:
         rows[0].insert(1, "for")
     for number, (k, tree) in enumerate(trees, 1):

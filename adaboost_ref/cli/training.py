@@ -14,7 +14,7 @@ from ..model_file import save
 from ..pictures.curves import error_chart, margins, roc
 from ..pictures.rows import MOST_BARS, bars, plane
 from ..pictures.subject import REWEIGHTING
-from ..pictures.svg import Picture, stacked
+from ..pictures.svg import Picture, check_svg_name, stacked
 from ..tables.layout import TableModel
 from ..tables.training import OPTIONS, Run, run_on
 from .options import given, threshold_rule
@@ -25,6 +25,7 @@ from .rounds import as_json, as_text
 def train(args: Namespace) -> int:
     options = _options(args)
     check_outputs([args.out, args.plot], [args.data, args.test])
+    check_svg_name(args.plot or "")
     run = run_on(args.data, options, args.test, progress)
     if args.out:  # before any printing, which a closed pipe could cut short
         save(TableModel(run.kept, run.table.layout), args.out)
@@ -58,6 +59,8 @@ def _picture(source: str, run: Run) -> Picture:
     )
     names = [name for name in ("training", "test", "cv") if f"{name}_error" in run.curves]
     curves = {name: run.curves[f"{name}_error"] for name in names}
+    if table.weights and "cv" in curves:
+        curves["weighted cv"] = curves.pop("cv")
     if "normalizer" in run.curves and not table.weights:
         curves["bound"] = [min(1.0, bound) for bound in accumulate(run.curves["normalizer"], mul)]
     parts = [error_chart(curves, regression=not table.classes)]

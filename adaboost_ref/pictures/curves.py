@@ -8,6 +8,7 @@ from typing import Any
 
 from ..algorithms.adaboost import Floats
 from ..library import measures
+from ..library.inputs import as_list
 from .subject import Subject
 from .svg import BOLD, END, GREY, LEFT, MIDDLE, RIGHT, Picture, Point, colour, dot, line, text
 
@@ -54,7 +55,9 @@ def margins(model: Any, X: Any, y: Any, rounds: Sequence[int] | None = None) -> 
     subject = Subject(model, X, y)
     subject.require(subject.model.leaves_are_classes, "a model of kind stumps, trees or bagging")
     last, lines = subject.model.n_rounds, {}
-    for number in rounds or sorted({min(5, last), min(round(math.sqrt(5 * last)), last), last}):
+    if rounds is None:
+        rounds = sorted({min(5, last), min(round(math.sqrt(5 * last)), last), last})
+    for number in as_list("rounds", rounds):
         found = sorted(measures.margins(subject.model.after(number), subject.X, subject.labels))
         steps = min(len(found), MOST_POINTS)
         points = [(0.0, 0.0)]

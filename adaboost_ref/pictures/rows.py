@@ -56,7 +56,8 @@ def plane(model: Any, X: Any, y: Any, weights: Any = None) -> Picture:
     """The regions of each class, with the rows on them; above, the first three rounds."""
     subject = Subject(model, X, y)
     model = subject.model
-    subject.require(model.classes and model.width == 2, "a classifier of two features")
+    need = "a classifier of two features; a text column is one for each category"
+    subject.require(model.classes and model.width == 2, need)
     n_rows, top, size = len(subject.y), 34, 360
     shown = sorted(Random(0).sample(range(n_rows), min(n_rows, MOST_DOTS)))
     radius = min(6.0, max(2.5, 36 / sqrt(len(shown))))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 from ..library.files import Path, write_text
+from ..library.inputs import InputError
 
 WIDTH, LEFT, RIGHT = 720, 64, 690
 INK, GREY, BLUE, ORANGE, GREEN = "#222", "#888", "#1f6fb2", "#d95f02", "#1b9e77"
@@ -47,7 +48,13 @@ class Picture:
         return "\n".join(parts) + "\n"
 
     def save(self, path: Path) -> None:
+        check_svg_name(path)
         write_text(path, self._repr_svg_())
+
+
+def check_svg_name(path: Path) -> None:
+    if str(path).lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".pdf")):
+        raise InputError(f"{path} would hold an SVG picture; end its name in .svg")
 
 
 def stacked(title: str, pictures: Iterable[Picture]) -> Picture:

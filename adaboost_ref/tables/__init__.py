@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -14,4 +15,7 @@ def train_table(source: Any, **options: Any) -> TableModel:
     from .training import run_on
 
     run = run_on(source, options)
+    for note in run.table.notes:
+        if "Left out: " in note:  # the command prints this; here nothing else would show it
+            warnings.warn(note, stacklevel=2)
     return TableModel(run.kept, run.table.layout)

@@ -6,16 +6,23 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, NamedTuple
 
 from ..algorithms.adaboost import Floats
 from ..library.frames import Columns
-from ..library.inputs import InputError, as_list, brief
+from ..library.inputs import InputError, as_list, brief, check_count
 from . import columns, labels, memory
 from .cells import is_missing
 from .layout import Layout
 from .reader import Hints, open_sheet
 from .sheet import Sheet
+
+WORDS = {
+    "separator": ("comma", "semicolon", "tab", "bar", "aligned", "space", "none"),
+    "header": ("yes", "no"),
+    "decimal": (".", ","),
+}
 
 
 class Table(NamedTuple):
@@ -38,12 +45,23 @@ class Choices(Hints):
     weights: Any = None
     strip_labels: str = ""
 
+    def __post_init__(self) -> None:
+        check_count("skip", self.skip, least=0)
+        for name, words in WORDS.items():
+            if getattr(self, name) not in (None, *words):
+                given = brief(getattr(self, name))
+                raise InputError(f"{name} is {given}; pass one of {', '.join(map(repr, words))}")
+
 
 def training_table(source: Any, choices: Choices, regression: bool = False) -> Table:
     if isinstance(source, (str, os.PathLike)):
         return _table_of(open_sheet(source, choices), choices, regression)
     names, raw = memory.raw_columns(source)
-    table = _table_of(memory.sheet_of(names, raw, choices.decimal or "."), choices, regression)
+    sheet = memory.sheet_of(names, raw, choices.decimal or ".")
+    for j in sorted(set(range(len(raw))) - _find_all(sheet, choices.ignore)):
+        memory.refuse_dates(sheet.title(j), raw[j])
+    sheet = memory.truths_as_numbers(sheet, raw, but=_find_all(sheet, choices.categories))
+    table = _table_of(sheet, choices, regression)
     # The classes go back to the caller's own values, such as True or "007".
     firsts = dict(zip(reversed(table.y), reversed(raw[table.layout.label.position])))
     return table._replace(classes=[firsts[k] for k in range(len(table.classes))])
@@ -78,6 +96,11 @@ def _table_of(sheet: Sheet, choices: Choices, regression: bool) -> Table:
         classes = labels.learn_classes(sheet, j, as_written)
         y = labels.read_labels(sheet, j, classes)
         about += f" ({_class_sizes(classes, y)}).{labels.merged_spellings(sheet, j, y)}"
+    if weights and any(weights) and classes:
+        for k in sorted(set(y) - set(compress(y, weights))):
+            raise InputError(
+                f"every row of the class {classes[int(k)]!r} has weight 0; remove them"
+            )
     if choices.label is None and _may_be_a_feature(classes, layout):
         about += " That is only the last column; if the label is another, pass --label."
     X, filled = columns.read_features(sheet, layout)

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from datetime import date, time, timedelta
 from typing import Any
 
 from ..library.frames import frame_labels, named_rows
 from ..library.inputs import InputError, as_list
+from .cells import is_missing
 from .sheet import Sheet, check_size
 
 
@@ -31,6 +34,22 @@ def sheet_of(names: Sequence[str], columns: Sequence[Sequence[Any]], decimal: st
     cells = [[_text(value, decimal) for value in column] for column in columns]
     rows = range(len(cells[0]))
     return Sheet("the table", names, cells, rows, ["in memory"], given_decimal=decimal, unit="row")
+
+
+def truths_as_numbers(sheet: Sheet, raw: Sequence[Sequence[Any]], but: Collection[int]) -> Sheet:
+    """A column of truth values becomes 1 and 0, so that either form can be predicted on."""
+    columns = list(sheet.columns)
+    for j, (cells, values) in enumerate(zip(sheet.columns, raw)):
+        kinds = (type(x).__name__ for x, text in zip(values, cells) if not is_missing(text))
+        if j not in but and all(kind in ("bool", "bool_") for kind in kinds):  # or numpy's
+            columns[j] = [{"True": "1", "False": "0"}.get(text, text) for text in cells]
+    return replace(sheet, columns=columns)
+
+
+def refuse_dates(name: str, column: Sequence[Any]) -> None:
+    """As categories they would lose their order, and match only in one spelling."""
+    if any(issubclass(kind, (date, time, timedelta)) for kind in set(map(type, column))):
+        raise InputError(f"{name} holds dates or times; turn them into numbers, or ignore it")
 
 
 def _text(value: Any, decimal: str) -> str:

@@ -45,7 +45,7 @@ METHODS = {
     "r2": Method(trees.train_r2, (*REGRESSOR, "loss"), ("error", "alpha")),
     "bagging": Method(trees.train_bagging, ("depth", "criterion", "seed"), ()),
 }
-READING = [field.name for field in fields(Choices)]
+READING = [field.name for field in fields(Choices) if field.name != "empty_rows"]
 PARTICULAR = {name for method in METHODS.values() for name in method.options}
 OPTIONS = {*READING, *PARTICULAR, "method", "rounds", "thresholds", "folds"}
 
@@ -77,6 +77,9 @@ def run_on(
     choices = Choices(**{key: options[key] for key in READING if key in options})
     table = training_table(source, choices, regression=name in ("regression", "r2"))
     test = None if test_source is None else test_table(test_source, choices, table)
+    if name in ("real", "gentle") and len(table.classes) > 2:
+        about = f"{table.layout.label.name} has {len(table.classes)} classes"
+        raise InputError(f"{about}, and --method {name} takes two; use logit or trees")
     if options.get("balanced"):
         table = table._replace(weights=balanced(table.y, _weights(table)))
     if folds is not None:
@@ -111,6 +114,9 @@ def _method(options: Mapping[str, Any]) -> str:
     """Its name, if the other options go with it."""
     for key in sorted(options.keys() - OPTIONS):
         raise InputError(f"there is no option {key!r}; there are {', '.join(sorted(OPTIONS))}")
+    for key in ("balanced", "stop_early"):
+        if options.get(key, True) not in (True, False):
+            raise InputError(f"{key} is {brief(options[key])}; pass True or False")
     name = options.get("method") or (
         "trees" if options.keys() & {"depth", "criterion"} else "stumps"
     )
