@@ -15,18 +15,18 @@ MOST_SHOWN = 12  # classes across a terminal, or columns down it
 def figures(model: Model, table: Table) -> dict[str, Any]:
     if not table.classes:
         return {}
+    if len(table.classes) == 2:
+        leanings = measures.leanings(model, table.X)
+        confusion = measures.confusion(table.y, [int(lead > 0) for lead in leanings], 2)
+        return {"confusion": confusion, "auc": measures.auc(table.y, leanings)}
     index = {label: k for k, label in enumerate(table.classes)}
     predictions = [index[label] for label in model.predict(table.X)]
-    found: dict[str, Any] = {"confusion": measures.confusion(table.y, predictions, len(index))}
-    if len(index) == 2:
-        found["auc"] = measures.auc(table.y, measures.leanings(model, table.X))
-    return found
+    return {"confusion": measures.confusion(table.y, predictions, len(index))}
 
 
-def figures_text(model: Model, table: Table, test: Table | None) -> str:
-    found, lines = figures(model, test or table), []
+def figures_text(model: Model, table: Table, title: str, found: dict[str, Any]) -> str:
+    lines = []
     if "confusion" in found:
-        title = "test rows" if test else "training rows"
         lines += ["", _confusion_text(title, list(map(str, table.classes)), found["confusion"])]
     if found.get("auc") is not None:
         lines.append(f"AUC: {found['auc']:.4f}")

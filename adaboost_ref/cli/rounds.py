@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
+from typing import Any
 
 from ..algorithms.tree import Split, Tree
-from ..library.models import Model
 from ..library.rules import Rules
 from ..model_file import about, rounds_json
-from ..tables.examples import Table
-from ..tables.training import Curves, Run
+from ..tables.training import Run
 from .figures import figures, figures_text
 from .output import aligned
 
@@ -23,13 +22,15 @@ STOPS = {
 }
 
 
-def _errors(model: Model, table: Table, curves: Curves) -> dict[str, float]:
+def _errors(run: Run, found: dict[str, Any]) -> dict[str, float]:
     """Wrong predictions count here, whereas a round's training error also counts zero scores."""
-    names = [name for name in ("training_error", "test_error") if name in curves]
-    errors: dict[str, float] = {name: curves[name][model.n_rounds - 1] for name in names}
+    model, table = run.kept, run.table
+    names = [name for name in ("training_error", "test_error") if name in run.curves]
+    errors: dict[str, float] = {name: run.curves[name][model.n_rounds - 1] for name in names}
     if model.classes:
-        wrong = [label != table.classes[k] for label, k in zip(model.predict(table.X), table.y)]
-        errors["training_error"] = wrong.count(True) / len(wrong)
+        confusion = (figures(model, table) if run.test else found)["confusion"]
+        n_right = sum(counts[k] for k, counts in enumerate(confusion))
+        errors["training_error"] = (len(table.y) - n_right) / len(table.y)
     return errors
 
 
@@ -44,7 +45,8 @@ def as_json(run: Run) -> str:
     kept = run.kept
     if "cv_error" in curves:
         record.update(cv_error=curves["cv_error"], best_round=kept.n_rounds)
-    return json.dumps({**record, **_errors(kept, table, curves), **figures(kept, test or table)})
+    found = figures(kept, test or table)
+    return json.dumps({**record, **_errors(run, found), **found})
 
 
 def as_text(run: Run) -> str:
@@ -75,14 +77,16 @@ def as_text(run: Run) -> str:
         model = run.kept
         least = format(min(curves["cv_error"]), ".4f" if table.classes else ".6g")
         lines.append(f"Kept up to round {model.n_rounds}, where cv error is least: {least}.")
-    for (name, error), rows_of in zip(_errors(model, table, curves).items(), (table, test)):
+    found = figures(model, test or table)
+    for (name, error), rows_of in zip(_errors(run, found).items(), (table, test)):
         n_rows = len(rows_of.X) if rows_of else 0
         counted = f"{error:.4f} ({round(error * n_rows)} of {n_rows} wrong)"
         figure = counted if table.classes else f"{error:.6g} (root mean squared)"
         lines.append(f"{name.replace('_', ' ').capitalize()}: {figure}")
     if model.oob_error is not None:
         lines.append(f"Out-of-bag error: {model.oob_error:.4f}")
-    return "\n".join([*lines, figures_text(model, table, test)]).rstrip()
+    title = "test rows" if test else "training rows"
+    return "\n".join([*lines, figures_text(model, table, title, found)]).rstrip()
 
 
 def _boldest(trees: Sequence[Tree]) -> tuple[int, Tree]:

@@ -85,6 +85,8 @@ def run_on(
     if folds is not None:
         seed = check_count("seed", options.get("seed", 0), least=0)
         dealt = deal(table.y, check_count("folds", folds, 2, len(table.y)), seed)
+    else:  # only folds read the cells again, and they take much memory
+        table = table._replace(sheet=table.sheet.rows([]))
     passed = {*method.options, "thresholds"} - {"weights", "balanced"}
     train = partial(method.train, **{key: options[key] for key in passed if key in options})
 
