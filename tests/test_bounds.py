@@ -12,9 +12,9 @@ import pytest
 
 from adaboost_ref import Midpoints, speed
 from adaboost_ref.algorithms import adaboost, tree
-from adaboost_ref.speed import cuts, gains, groups, ties
 from adaboost_ref.speed.blocks import Blocks
 from adaboost_ref.speed.totals import Totals
+from adaboost_ref.speed.trees import cuts, gains, groups, ties
 
 from .support import column
 

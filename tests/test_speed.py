@@ -11,8 +11,10 @@ from hypothesis import strategies as st
 from adaboost_ref import GridStep, LearningRateStep, Midpoints, Stump, boost, speed, train
 from adaboost_ref.algorithms import adaboost, boosting_tree, samme, tree
 from adaboost_ref.library.inputs import check_weights
-from adaboost_ref.speed import stumps, ties, votes
+from adaboost_ref.speed import stumps
 from adaboost_ref.speed.exact import as_integers
+from adaboost_ref.speed.prediction import votes
+from adaboost_ref.speed.trees import ties
 from adaboost_ref.trees import train_regression, train_trees
 
 from .strategies import EXTREME, RULES, per_row, tables, trainable

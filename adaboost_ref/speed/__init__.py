@@ -2,13 +2,16 @@
 
 A reader can skip this folder, and an embedder can delete it. Each shortcut's file opens with the
 reason why it cannot change an answer.
+
+stumps.py finds AdaBoost's stump, trees/ finds a tree's cut, and prediction/ runs a model on many
+rows. The other files are what they share.
 """
 
-from .cuts import best_cut
+from .prediction.votes import class_scores, outputs, stump_scores, sums
 from .stumps import search
 from .table import Table
-from .votes import class_scores, outputs, stump_scores, sums
-from .walk import useful_thresholds
+from .thresholds import useful_thresholds
+from .trees.cuts import best_cut
 
 __all__ = [
     "Table",

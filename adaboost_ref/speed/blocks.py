@@ -16,7 +16,7 @@ from operator import eq, ne
 from typing import Any, NamedTuple
 
 from ..algorithms.adaboost import Floats
-from .walk import Ladder
+from .thresholds import Ladder
 
 Members = Sequence[list[int]]  # a block's rows, by group
 ROUNDING = 2.0**-53  # the most by which one addition is off, as a share of the sum

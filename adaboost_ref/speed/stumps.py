@@ -41,8 +41,8 @@ from ..algorithms.adaboost import (
 from .blocks import Blocks, cut_flags
 from .exact import as_integers
 from .table import as_table
+from .thresholds import Ladder, Unordered, ladders_of
 from .totals import UNDERFLOW, Totals
-from .walk import Ladder, Unordered, ladders_of
 
 SLACK = 8
 NEGLIGIBLE = 1e-100  # far below any slack, and far above underflow

@@ -39,3 +39,13 @@ def as_table(X: Rows) -> Table:
     if isinstance(X, Table):
         return X
     return Table(list(zip(*X)))
+
+
+def parted(rows: Sequence[int], column: Floats, threshold: float) -> tuple[list[int], list[int]]:
+    low, high = [], []
+    for row in rows:
+        if column[row] > threshold:
+            high.append(row)
+        else:
+            low.append(row)
+    return low, high

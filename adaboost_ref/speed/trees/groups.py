@@ -10,11 +10,11 @@ from math import fsum
 from operator import itemgetter, sub
 from typing import NamedTuple
 
-from ..algorithms.adaboost import Floats
-from ..algorithms.tree import Group, Problem, Tally, squared_error, total
-from .blocks import ROUNDING, Blocks
-from .table import Table
-from .totals import Totals
+from ...algorithms.adaboost import Floats
+from ...algorithms.tree import Group, Problem, Tally, squared_error, total
+from ..blocks import ROUNDING, Blocks
+from ..table import Table, parted
+from ..totals import Totals
 
 ByClass = dict[float, list[int]]
 MOST_NOISE = 1e-7  # with more, sums are added up afresh; it decides only the time
@@ -130,13 +130,3 @@ def _by_class(targets: Floats, rows: Sequence[int]) -> ByClass:
     for row in rows:
         by_class[targets[row]].append(row)
     return dict(by_class)
-
-
-def parted(rows: Sequence[int], column: Floats, threshold: float) -> tuple[list[int], list[int]]:
-    low, high = [], []
-    for row in rows:
-        if column[row] > threshold:
-            high.append(row)
-        else:
-            low.append(row)
-    return low, high

@@ -13,9 +13,9 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from ..algorithms.adaboost import TOLERANCE, Floats
-from ..algorithms.tree import Group, squared_error, total
-from .exact import as_integers
+from ...algorithms.adaboost import TOLERANCE, Floats
+from ...algorithms.tree import Group, squared_error, total
+from ..exact import as_integers
 
 OWN_ROUNDING = 2.0**-48  # the share of a squared error that the definition's arithmetic may miss
 

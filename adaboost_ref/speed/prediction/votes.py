@@ -12,13 +12,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
-from ..algorithms import boosting_tree, samme
-from ..algorithms.adaboost import Ensemble, Floats, Rows
-from ..algorithms.tree import Leaf, Split, Tree
-from .exact import as_integers
-from .groups import parted
+from ...algorithms import boosting_tree, samme
+from ...algorithms.adaboost import Ensemble, Floats, Rows
+from ...algorithms.tree import Leaf, Split, Tree
+from ..exact import as_integers
+from ..table import as_table, parted
 from .masks import Masks
-from .table import as_table
 
 LARGE_BATCH = 16  # with fewer rows, the preparation costs more than it saves
 SIDE_BY_SIDE = 16

@@ -12,8 +12,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import repeat
 
-from ..algorithms.adaboost import Floats
-from ..algorithms.tree import Leaf, Split, Tree
+from ...algorithms.adaboost import Floats
+from ...algorithms.tree import Leaf, Split, Tree
 
 # For each bit of a byte, a table that turns the byte into the digit "0" or "1".
 DIGITS = [bytes(ord("0") + (byte >> bit & 1) for byte in range(256)) for bit in range(8)]

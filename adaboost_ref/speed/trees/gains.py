@@ -23,12 +23,12 @@ from math import dist, fsum, hypot, inf, log, sqrt
 from operator import add, sub
 from typing import NamedTuple, Union
 
-from ..algorithms.adaboost import Floats
-from ..algorithms.tree import entropy, gini, mean, squared_error, total
-from .blocks import ROUNDING, Blocks
-from .groups import Classes, Numbers, parted
-from .table import Table
-from .totals import UNDERFLOW
+from ...algorithms.adaboost import Floats
+from ...algorithms.tree import entropy, gini, mean, squared_error, total
+from ..blocks import ROUNDING, Blocks
+from ..table import Table, parted
+from ..totals import UNDERFLOW
+from .groups import Classes, Numbers
 
 DOUBT = 16  # as above
 CLASS_DOUBT = 256  # times noise * W, for any impurity of classes

@@ -12,15 +12,15 @@ from bisect import bisect_left
 from collections.abc import Container, Sequence
 from contextlib import suppress
 
-from ..algorithms import tree
-from ..algorithms.adaboost import Midpoints, midpoint
-from ..algorithms.tree import Cut, Group
-from .blocks import Blocks
+from ...algorithms import tree
+from ...algorithms.adaboost import Midpoints, midpoint
+from ...algorithms.tree import Cut, Group
+from ..blocks import Blocks
+from ..table import Table, as_table
+from ..thresholds import Ladder, Unordered, ladder_of, ladders_of
 from .gains import Node, node_of
 from .groups import Classes, Numbers, quick_group
-from .table import Table, as_table
 from .ties import Candidate, contenders, settle
-from .walk import Ladder, Unordered, ladder_of, ladders_of
 
 KNOWN = (tree.gini, tree.entropy, tree.misclassified, tree.squared_error)
 ROWS_A_BLOCK = 4  # with fewer, a sweep is quicker than the bounds

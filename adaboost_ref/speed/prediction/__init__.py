@@ -1,0 +1,1 @@
+"""Predictions for many rows at once. Start with votes.py."""

@@ -1,0 +1,1 @@
+"""The search for a tree's best cut. Start with cuts.py."""
