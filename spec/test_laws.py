@@ -117,7 +117,7 @@ def test_logitboost_with_the_papers_weights_breaks_both_laws(monkeypatch):
         weights = [w * max(p * (1 - p), 2**-51) for w, p in zip(own, chances)]
         pairs = zip(chances, in_class)
         targets = [1 / max(p, 0.25) if y else -1 / max(1 - p, 0.25) for p, y in pairs]
-        tree, votes = learner.fit(X, targets, weights, logit.squared_error, logit.mean)
+        tree, votes = learner.fit(X, targets, weights, logit.squared_error, lambda leaf: leaf.mean)
         return tree.map_leaves(lambda leaf: size * leaf), [size * vote for vote in votes]
 
     monkeypatch.setattr(logit, "fit_step", papers_step)

@@ -14,7 +14,7 @@ from adaboost_ref import Midpoints, speed
 from adaboost_ref.algorithms import adaboost, tree
 from adaboost_ref.speed.blocks import Blocks
 from adaboost_ref.speed.totals import Totals
-from adaboost_ref.speed.trees import cuts, gains, groups, ties
+from adaboost_ref.speed.trees import gains, groups, ties
 
 from .support import column
 
@@ -38,23 +38,64 @@ def root_of(values, targets, weights, impurity):
     return tree.Group(problem, rows), groups.quick_group(tree.Group(problem, rows), table), table
 
 
-def true_gain(root, top):
-    return root.impurity - tree.cut_at(root, 0, top).cost()
+def blocks_of(values, count):
+    return Blocks([values], [None], [range(len(values))], [i / count for i in range(1, count)])
+
+
+def true_gain(group, top):
+    literal = tree.Group(group.problem, group.rows)
+    if all(group.problem.X[row][0] <= top for row in group.rows):
+        return 0.0
+    if all(group.problem.X[row][0] > top for row in group.rows):
+        return 0.0
+    return literal.impurity - tree.cut_at(literal, 0, top).cost()
+
+
+def surveyed(group, blocks, table):
+    """The node, the gains at all its blocks' tops, and all the bounds inside."""
+    sums = group.sums(blocks, table)
+    node = gains.node_of(group, sums)
+    return node, *node.survey(blocks, sums, math.inf)
+
+
+def shortlist_at(floor, values):
+    """One whose floor does not rise."""
+    shortlist = ties.Shortlist([values], [None], math.inf, 0.0)
+    shortlist.floor = floor
+    return shortlist
 
 
 @pytest.mark.parametrize("impurity, n_classes", CRITERIA)
 def test_no_cut_in_a_block_beats_its_bound(impurity, n_classes):
     rng, values = random.Random(n_classes), [float(i) for i in range(36)]
-    for _ in range(60):
+    for _ in range(40):
         targets = [k for _ in range(12) for k in [rng.randrange(n_classes)] * 3]
         targets[:n_classes] = range(n_classes)
         weights = [rng.choice([1, 1, 0.01, rng.random()]) for _ in values]
-        root, group, table = root_of(values, targets, weights, impurity)
-        blocks = Blocks([values], [None], [range(36)], [i / 6 for i in range(1, 6)])
-        node = gains.node_of(group, blocks)
-        for i, bound in zip(list(blocks.loose), node.survey(blocks, table).bounds):
-            for top in blocks.values(i)[:-1]:
-                assert true_gain(root, top) / node.unit <= bound + node.doubt
+        _, root, table = root_of(values, targets, weights, impurity)
+        blocks = blocks_of(values, 6)
+        root.sums(blocks, table)
+        sides = root.parted([k + 2 * rng.random() for k in targets], n_classes / 2 + 0.5)
+        for group in [root, *(side for side in sides if not side.is_pure())]:
+            node, tops, insides = surveyed(group, blocks, table)
+            for gain, i in tops:
+                assert abs(true_gain(group, blocks.blocks[i].top) / node.unit - gain) <= node.doubt
+            for bound, i in insides:
+                for top in blocks.values(i)[:-1]:
+                    assert true_gain(group, top) / node.unit <= bound + node.doubt
+
+
+@pytest.mark.parametrize("impurity, n_classes", CRITERIA)
+def test_a_survey_drops_only_what_is_beyond_the_margin(impurity, n_classes):
+    rng, values = random.Random(n_classes), [float(i) for i in range(90)]
+    targets = [rng.randrange(n_classes) for _ in values]
+    _, group, table = root_of(values, targets, [rng.random() for _ in values], impurity)
+    blocks = blocks_of(values, 30)
+    node, tops, insides = surveyed(group, blocks, table)
+    best, _ = max(tops)
+    kept = node.survey(blocks, group.sums(blocks, table), 0.9 * best)
+    for every, its_kept in zip([tops, insides], kept):
+        assert {hope for hope in every if hope[0] > 0.11 * best} <= set(its_kept)
 
 
 @pytest.mark.parametrize("impurity, n_classes", CRITERIA)
@@ -66,21 +107,18 @@ def test_a_sweep_notes_every_cut_that_reaches_the_floor(impurity, n_classes):
         root, group, table = root_of(values, targets, [rng.random() for _ in values], impurity)
         node = gains.node_of(group, None)
         truth = {top: true_gain(root, top) / node.unit for top in values[:-1]}
-        floor, noted = 0.7 * max(truth.values()), []
-
-        def note(below, above, gain, floor=floor, noted=noted):
-            noted.append(below)
-            return floor
-
+        floor = 0.7 * max(truth.values())
         wanted = {top for top, gain in truth.items() if gain > floor + node.doubt}
-        node.sweep_all(list(range(60)), values, floor, note)
-        assert wanted <= set(noted)
-        noted.clear()
-        blocks = Blocks([values], [None], [range(60)], [0.25, 0.5, 0.75])
-        node.survey(blocks, table)
-        for i in list(blocks.loose):
-            node.sweep_block(i, blocks.opened(i), values, floor, note)
-        assert wanted <= {*noted, *(block.top for block in blocks.blocks)}
+        shortlist = shortlist_at(floor, values)
+        node.sweep(list(range(60)), 0, 0, shortlist)
+        assert wanted <= {cut.below for cut in shortlist.survivors()}
+
+        blocks, shortlist = blocks_of(values, 4), shortlist_at(floor, values)
+        node, _, insides = surveyed(group, blocks, table)
+        for _, i in insides:
+            node.sweep(blocks.opened(i), 0, i - 1, shortlist)
+        tops = {block.top for block in blocks.blocks}
+        assert wanted - tops <= {cut.below for cut in shortlist.survivors()}
 
 
 @pytest.mark.parametrize("impurity, n_classes", CRITERIA)
@@ -89,10 +127,53 @@ def test_the_doubt_covers_weights_that_the_sums_lose(impurity, n_classes):
     targets = [0] * 3001 + [0, *range(1, n_classes)]
     weights = [1.0] + [LOST] * 3000 + [1e-3] + [1.0] * (n_classes - 1)
     root, group, _ = root_of(values, targets, weights, impurity)
-    node, noted = gains.node_of(group, None), []
-    node.sweep_all(list(range(len(values))), values, -math.inf, lambda *x: noted.append(x) or 0)
-    ((_, _, gain),) = noted
-    assert abs(gain - true_gain(root, 0.0) / node.unit) <= node.doubt
+    node, shortlist = gains.node_of(group, None), shortlist_at(-math.inf, values)
+    node.sweep(list(range(len(values))), 0, 0, shortlist)
+    (cut,) = shortlist.survivors()
+    assert abs(cut.gain - true_gain(root, 0.0) / node.unit) <= node.doubt
+
+
+def test_the_doubt_covers_a_mean_that_is_rounded():
+    values, targets = [0.0, 1.0, 2.0], [2.0**40, 2.0**40 + 1, 2.0**40 + 3]
+    _, group, _ = root_of(values, targets, [1.0] * 3, tree.squared_error)
+    node, shortlist = gains.node_of(group, None), shortlist_at(-math.inf, values)
+    node.sweep([0, 1, 2], 0, 0, shortlist)
+    assert [cut.gain for cut in shortlist.survivors()] == pytest.approx(
+        [8 / 3, 25 / 6], abs=node.doubt
+    )
+
+
+@pytest.mark.parametrize("impurity, n_classes", CRITERIA)
+@pytest.mark.parametrize("is_root", [True, False])
+def test_the_doubt_of_a_remainder_covers_what_the_whole_lost(impurity, n_classes, is_root):
+    """One heavy row swallows the featherweights in its block. Without it, they decide the gain."""
+    values = [0.0] * 2001 + [1.0] * n_classes + [1.0] * (not is_root)
+    targets = [0] * 2001 + [*range(n_classes)] + [0] * (not is_root)
+    weights = [1.0] + [LOST] * 2000 + [3e-5] * n_classes + [0.0] * (not is_root)
+    weights[2000] = 3e-5
+    problem = tree.Problem(column(*values), targets, weights, impurity, Midpoints())
+    table, blocks = speed.Table([values]), blocks_of(values, 2)
+    whole = groups.quick_group(tree.Group(problem, range(2001 + n_classes)), table)
+    whole.sums(blocks, table)
+    _, rest = whole.parted(range(len(values)), 0)
+    node, tops, _ = surveyed(rest, blocks, table)
+    assert abs(rest.sums(blocks, table).weight - rest.weight) > 1000 * LOST
+    for gain, i in tops:
+        assert abs(true_gain(rest, blocks.blocks[i].top) / node.unit - gain) <= node.doubt
+
+
+@pytest.mark.parametrize(
+    "targets", [[0.0, 1.0], [0.0, 1.0, 1 + 1e-9], [2.0**52 + k for k in range(3)]]
+)
+def test_the_bound_on_the_tolerance_is_above_it(targets):
+    values = [float(i) for i in range(len(targets))]
+    root, group, table = root_of(
+        values, targets, [2.0, 1.0, 1.0][: len(values)], tree.squared_error
+    )
+    group.sums(blocks_of(values, 2), table)
+    assert group.most_tolerance() >= tree.tolerance(root)
+    assert group.is_noise(tree.tolerance(root))
+    assert not group.is_noise(1.01 * tree.tolerance(root))
 
 
 def test_gini_for_many_classes_stays_under_its_bound_and_within_its_safe_distance():
@@ -137,22 +218,6 @@ def test_a_row_that_strays_from_the_factor_is_visited_or_allowed_for(drift):
         weights = [weights[0] + weights[0] * drift, *weights[1:]]
 
 
-def test_a_remainder_inherits_the_error_of_the_whole():
-    values = [0.0] * 1001 + [1.0] * 1002
-    weights = [1.0] + [LOST] * 1000 + [1e-4 * LOST] * 1000 + [1e-4, 1e-4]
-    order = [0, *range(1001, 2003), *range(1, 1001)]
-    targets = [0] * 2002 + [1]
-    _, group, _ = root_of(
-        [values[i] for i in order], targets, [weights[i] for i in order], tree.gini
-    )
-    blocks = Blocks([[values[i] for i in order]], [None], [range(2003)], [0.5])
-    group.sums(blocks)
-    _, high = group.parted(range(2003), 0)
-    running, error = high.sums(blocks)
-    assert abs(Fraction(running[0][-1]) - Fraction(high.tally[0])) <= error
-    assert gains.node_of(high, blocks).doubt >= error
-
-
 def test_a_near_tie_is_kept_when_the_sums_are_made_exact():
     X, y = column(*range(400)), [(-1) ** i for i in range(400)]
     for excess in (1e-10, 3e-10):  # the errors are near 200, so the first is within the tolerance
@@ -183,13 +248,9 @@ def test_only_a_sure_tie_is_taken_without_exact_sums():
 
 
 def test_the_shortlist_keeps_whatever_may_tie():
-    _, group, _ = root_of([0.0, 1.0], [0, 1], [1.0, 1.0], tree.gini)
-    node = gains.node_of(group, None)
-    node.doubt = 1.0
-    shortlist = cuts.Shortlist(node, 10)
-    shortlist.turn_to(0, None)
+    shortlist = ties.Shortlist([], [None], tolerance=10, doubt=1)
     for below, gain in enumerate([87.9, 88, 100]):
-        shortlist.note(below, below + 1, gain)
+        shortlist.note(0, below, below + 1, gain)
     assert [cut.gain for cut in shortlist.survivors()] == [88, 100]
 
 

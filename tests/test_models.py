@@ -62,7 +62,7 @@ def test_the_shared_questions(name, tmp_path):
 class ToyTrees(AdditiveTrees):
     kind = "toy"
     most_classes = 2
-    loops = (partial(gentle.boost, leaf_rule=lambda tally: majority(tally) / 4),)
+    loops = (partial(gentle.boost, leaf_rule=lambda leaf: majority(leaf) / 4),)
 
 
 @pytest.mark.parametrize("name", [*METHODS, "toy"])

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .adaboost import Rows
-from .tree import Impurity, Learner, Tally, Tree, gini, majority
+from .tree import Impurity, Learner, Tally, Tree, gini, heaviest, majority
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def out_of_bag_error(rounds: Iterable[Round], y: Sequence[int]) -> float | None:
             tallies[i][vote] += 1
     if not tallies:
         return None  # every draw held every row
-    mistakes = [majority(tally) != y[i] for i, tally in tallies.items()]
+    mistakes = [heaviest(tally) != y[i] for i, tally in tallies.items()]
     return mistakes.count(True) / len(mistakes)
 
 

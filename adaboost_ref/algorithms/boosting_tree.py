@@ -12,7 +12,7 @@ from functools import partial
 from math import fsum, hypot, sqrt
 
 from .adaboost import Floats, Rows
-from .tree import Learner, Tally, Tree, mean, squared_error
+from .tree import Group, Learner, Tree, squared_error
 
 
 @dataclass(frozen=True)
@@ -40,16 +40,16 @@ def boost(
     residuals = y
     start = fsum([weight * target for weight, target in zip(weights, y)])  # the mean of y
     for _ in range(rounds):
-        leaf_rule = partial(shrunk_mean, shrinkage=shrinkage, start=start)  # now it takes a tally
+        leaf_rule = partial(shrunk_mean, shrinkage=shrinkage, start=start)  # now it takes a leaf
         tree, outputs = learner.fit(X, residuals, weights, squared_error, leaf_rule)
         residuals = tuple([residual - output for residual, output in zip(residuals, outputs)])
         start = 0.0  # only the first tree carries the mean of y
         yield Round(tree, residuals, weights)
 
 
-def shrunk_mean(tally: Tally, shrinkage: float, start: float) -> float:
+def shrunk_mean(leaf: Group, shrinkage: float, start: float) -> float:
     """Go from `start` towards the leaf's mean: all the way, if the shrinkage is 1."""
-    return (1 - shrinkage) * start + shrinkage * mean(tally)
+    return (1 - shrinkage) * start + shrinkage * leaf.mean
 
 
 def predict(trees: Sequence[Tree], X: Rows) -> list[float]:

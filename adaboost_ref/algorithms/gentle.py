@@ -6,12 +6,12 @@ holds the mean of its rows' labels, so a mixed leaf says little, and a pure one 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import exp, fsum
 
 from .adaboost import Floats, Rows
-from .tree import LeafRule, Learner, Tally, Tree, mean, squared_error
+from .tree import Group, LeafRule, Learner, Tree, mean, squared_error
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Round:
 
 def boost(
     X: Rows,
-    y: Sequence[int],
+    y: Floats,
     starting_weights: Floats,
     rounds: int = 50,
     shrinkage: float = 1.0,
@@ -32,8 +32,8 @@ def boost(
 ) -> Iterator[Round]:
     """A row's score is the sum of the trees' votes, and its sign is the prediction."""
 
-    def shrunk(tally: Tally) -> float:
-        return shrinkage * leaf_rule(tally)
+    def shrunk(leaf: Group) -> float:
+        return shrinkage * leaf_rule(leaf)
 
     weights = starting_weights
     for _ in range(rounds):

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from math import exp, fsum, tanh
 
 from .adaboost import Floats, Rows
-from .tree import Learner, Tree, mean, squared_error
+from .tree import Learner, Tree, squared_error
 
 CAP = 4.0  # on a target, either way; without it a surely wrong row would ask for an endless step
 FLOOR = 2.0**-51  # on a weight; without it a surely right row would have none
@@ -82,7 +82,7 @@ def fit_step(
             target = -1 / (1 - p) if 1 - p > 1 / CAP else -CAP
         targets.append(target)
         weights.append(own_weight * max((y - p) / target, FLOOR))
-    return learner.fit(X, targets, weights, squared_error, lambda tally: size * mean(tally))
+    return learner.fit(X, targets, weights, squared_error, lambda leaf: size * leaf.mean)
 
 
 def softmax(scores: Floats) -> list[float]:

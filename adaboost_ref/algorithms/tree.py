@@ -7,7 +7,7 @@ to measure impurity, which is how mixed some rows' targets are, and what a leaf 
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -63,25 +63,20 @@ class Tree:
 # A tally says how much weight each target has among some rows, as in {0: 0.25, 1: 0.5}.
 Tally = dict[float, float]
 Impurity = Callable[[Tally], float]
-LeafRule = Callable[[Tally], float]
 
 
 def total(tally: Tally) -> float:
     return fsum(tally.values())
 
 
-# Leaf rules. Spec: Leaves.
-
-
-def majority(tally: Tally) -> float:
+def heaviest(tally: Tally) -> float:
     """The class with the most weight. At a tie, the lowest."""
     enough = max(tally.values()) - TOLERANCE * total(tally)
     return min(label for label, weight in tally.items() if weight >= enough)
 
 
-def mean(tally: Tally) -> float:
-    whole = total(tally)
-    return fsum([target * (weight / whole) for target, weight in tally.items()])
+def weighted_mean(pairs: Iterable[tuple[float, float]], total_weight: float) -> float:
+    return fsum([target * (weight / total_weight) for target, weight in pairs])
 
 
 # Impurities. Each is 0 when all the rows have one target. Each is the textbook's formula times the
@@ -103,11 +98,11 @@ def misclassified(tally: Tally) -> float:
 
 
 def squared_error(tally: Tally) -> float:
-    m = mean(tally)
+    m = weighted_mean(tally.items(), total(tally))
     return fsum([weight * (target - m) * (target - m) for target, weight in tally.items()])
 
 
-# The search: try every split, and keep the best.
+# The rows at a node.
 
 
 class Problem(NamedTuple):
@@ -128,15 +123,58 @@ class Group:
     rows: Sequence[int]
 
     @cached_property
+    def targets(self) -> Floats:
+        return pick(self.problem.targets, self.rows)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return pick(self.problem.weights, self.rows)
+
+    @cached_property
+    def weight(self) -> float:
+        return fsum(self.weights)
+
+    @cached_property
+    def mean(self) -> float:
+        if self.is_pure():  # then no rounding need come into it
+            return self.targets[0]
+        return weighted_mean(zip(self.targets, self.weights), self.weight)
+
+    @cached_property
     def tally(self) -> Tally:
         weights_by_target = defaultdict(list)
-        for i in self.rows:
-            weights_by_target[self.problem.targets[i]].append(self.problem.weights[i])
+        for target, weight in zip(self.targets, self.weights):
+            weights_by_target[target].append(weight)
         return {target: fsum(weights) for target, weights in weights_by_target.items()}
 
     @cached_property
     def impurity(self) -> float:
         return self.problem.impurity(self.tally)
+
+    def is_pure(self) -> bool:
+        return all(target == self.targets[0] for target in self.targets)
+
+    def is_noise(self, gain: float) -> bool:
+        return gain <= TOLERANCE * self.impurity
+
+
+def pick(values: Floats, rows: Sequence[int]) -> Floats:
+    return [values[i] for i in rows]
+
+
+# A leaf rule says what a leaf answers. Spec: Leaves.
+LeafRule = Callable[[Group], float]
+
+
+def majority(leaf: Group) -> float:
+    return heaviest(leaf.tally)
+
+
+def mean(leaf: Group) -> float:
+    return leaf.mean
+
+
+# The search: try every split, and keep the best.
 
 
 class Cut(NamedTuple):
@@ -154,8 +192,13 @@ class Cut(NamedTuple):
 
     def gain(self) -> float:
         """The impurity that it removes, unless that is only rounding noise."""
-        gain = self.whole.impurity - self.cost()
-        return gain if gain > TOLERANCE * self.whole.impurity else 0.0
+        low, high = self.low, self.high
+        if self.whole.problem.impurity is squared_error:  # for which the two means tell it
+            gap = high.mean - low.mean
+            gain = gap * gap / (1 / low.weight + 1 / high.weight)
+        else:
+            gain = self.whole.impurity - self.cost()
+        return 0.0 if self.whole.is_noise(gain) else gain
 
 
 def cut_at(group: Group, feature: int, threshold: float) -> Cut:
@@ -176,7 +219,7 @@ def tolerance(group: Group) -> float:
 
 def best_cut(group: Group) -> Cut | None:
     """The first cut of least cost. None if the rows have one target, or nothing parts them."""
-    if len(group.tally) == 1:
+    if group.is_pure():
         return None
     X, places = group.problem.X, []
     for feature in range(len(X[0])):
@@ -223,7 +266,7 @@ class Learner:
             group, depth = waiting.popleft()
             cut = None if depth == self.depth else self.search(group)
             if cut is None:
-                value = leaf_rule(group.tally)
+                value = leaf_rule(group)
                 nodes.append(Leaf(value))
                 for i in group.rows:
                     votes[i] = value

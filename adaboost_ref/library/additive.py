@@ -125,7 +125,8 @@ def train_additive(
     rounds, shrinkage = check_schedule(rounds, shrinkage)
     options = data.weights, rounds, shrinkage, check_learner(depth, thresholds, data)
     if len(data.classes) == 2:
-        run = kind.loops[0](data.X, data.signs, *options)
+        signs = tuple(map(float, data.signs))  # Python is slower to mix an int with a float
+        run = kind.loops[0](data.X, signs, *options)
     else:
         run = kind.loops[1](data.X, data.labels, *options)
     return kind.of(data, [tree for step in watched(run, watch) for tree in trees_of(step)])

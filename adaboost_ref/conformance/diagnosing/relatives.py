@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ...algorithms import adaboost, logit, real
 from ...algorithms.adaboost import Floats, Rows
-from ...algorithms.tree import Impurity, Learner, Tally, entropy, majority
+from ...algorithms.tree import Impurity, Learner, Tally, entropy, heaviest
 from ...library.additive import trees_of
 from ...library.classification import IMPURITIES
 from ...library.inputs import InputError
@@ -80,7 +80,7 @@ def _by_branches(impurity: Impurity, probe: Probe) -> Floats:
             tallies: dict[float, Tally] = defaultdict(lambda: defaultdict(float))
             for x, label, weight in zip(column, y, weights):
                 tallies[x][label] += weight
-            votes = {x: majority(tally) for x, tally in tallies.items()}
+            votes = {x: heaviest(tally) for x, tally in tallies.items()}
             options.append((sum(map(impurity, tallies.values())), j, votes))
         _, j, votes = min(options)
         return (j, votes), [votes[row[j]] != label for row, label in zip(X, y)]

@@ -164,6 +164,6 @@ class NumberJudge(TreeJudge):
         return read_tree(step, (), len(self.data.columns))
 
     def _check_leaf(self, value: float, group: Group, where: str) -> None:
-        expected = self.leaf_rule(group.tally)
+        expected = self.leaf_rule(group)
         if abs(value - expected) > self.setting.tolerance * self.size:
             raise Fault("leaf", expected, value, where=where)

@@ -20,7 +20,7 @@ from ..table import Table, as_table
 from ..thresholds import Ladder, Unordered, ladder_of, ladders_of
 from .gains import Node, node_of
 from .groups import Classes, Numbers, quick_group
-from .ties import Candidate, contenders, settle
+from .ties import Shortlist, contenders, settle
 
 KNOWN = (tree.gini, tree.entropy, tree.misclassified, tree.squared_error)
 ROWS_A_BLOCK = 4  # with fewer, a sweep is quicker than the bounds
@@ -37,21 +37,21 @@ def best_cut(group: Group) -> Cut | None:
 
 
 def _best_cut(group: Classes | Numbers, table: Table) -> Cut | None:
-    if len(group.tally) == 1:
+    if group.is_pure():
         return None
     blocks = _blocks_for(group, table)
-    node, tolerance = node_of(group, blocks), tree.tolerance(group)
-    shortlist = Shortlist(node, tolerance / node.unit)
     if blocks:
-        _survey(node, blocks, table, shortlist)
+        if isinstance(group, Numbers) and group.is_narrow():
+            group = Numbers(group.problem, group.rows)  # with a centre of its own
+        node, shortlist = _survey(group, blocks, table)
     else:
-        _sweep(node, table, shortlist)
-    if not shortlist.cuts:
+        node, shortlist = _sweep(group, table)
+    cuts = shortlist.survivors()
+    if not cuts:
         return None
-    cuts = contenders(shortlist.survivors(), shortlist.tolerance, node.doubt)
-    winner = cuts[0]
-    if len(cuts) > 1:
-        winner = settle(group, table.columns, cuts, tolerance)
+    if len(cuts) > 1:  # only then is the exact tolerance needed
+        cuts = contenders(cuts, tree.tolerance(group) / node.unit, node.doubt)
+    winner = settle(group, table.columns, cuts) if len(cuts) > 1 else cuts[0]
     ladder = shortlist.ladders[winner.feature]
     if ladder is None:
         threshold = midpoint(winner.below, winner.above)
@@ -79,75 +79,50 @@ def _blocks_for(group: Group, table: Table) -> Blocks | None:
     return None
 
 
-class Shortlist:
-    """The cuts that came near the best so far. `feature` is the one being swept."""
-
-    def __init__(self, node: Node, tolerance: float) -> None:
-        self.tolerance, self.margin = tolerance, tolerance + 2 * node.doubt
-        self.floor, self.feature = -math.inf, 0
-        self.ladders: dict[int, Ladder] = {}
-        self.cuts: list[tuple[int, float, float, float]] = []
-
-    def turn_to(self, feature: int, ladder: Ladder) -> None:
-        self.feature, self.ladders[feature] = feature, ladder
-
-    def note(self, below: float, above: float, gain: float) -> float:
-        ladder = self.ladders[self.feature]
-        if ladder is None or bisect_left(ladder, below) < bisect_left(ladder, above):
-            if gain - self.margin > self.floor:
-                self.floor = gain - self.margin
-            self.cuts.append((self.feature, below, above, gain))
-        return self.floor
-
-    def survivors(self) -> list[Candidate]:
-        """In the literal order, and each once: blocks that hold no row of a node end alike."""
-        gains = {
-            (j, below, above): gain for j, below, above, gain in self.cuts if gain >= self.floor
-        }
-        return [Candidate(*place, gains[place]) for place in sorted(gains)]
-
-
-def _sweep(node: Node, table: Table, shortlist: Shortlist) -> None:
-    rule, group = node.group.problem.thresholds, node.group
-    sure = node.ceiling - shortlist.tolerance + 2 * node.doubt  # such a gain ties with any other
+def _sweep(group: Classes | Numbers, table: Table) -> tuple[Node, Shortlist]:
+    rule, node = group.problem.thresholds, node_of(group, None)
+    tolerance = tree.tolerance(group) / node.unit
+    ladders: list[Ladder] = [None] * len(table.columns)
+    shortlist = Shortlist(table.columns, ladders, tolerance, node.doubt)
+    sure = node.ceiling - tolerance + 2 * node.doubt  # such a gain ties with any other
     for feature, column in enumerate(table.columns):
         rows = sorted(group.rows, key=column.__getitem__)
         if column[rows[0]] == column[rows[-1]]:
             continue
-        ladder = None
         if type(rule) is not Midpoints:
-            ladder = ladder_of(rule, [column[row] for row in sorted(rows)])
-        shortlist.turn_to(feature, ladder)
-        node.sweep_all(rows, column, shortlist.floor, shortlist.note)
+            ladders[feature] = ladder_of(rule, [column[row] for row in sorted(rows)])
+        node.sweep(rows, feature, 0, shortlist)
         if shortlist.floor + shortlist.margin >= sure and shortlist.survivors()[0].gain >= sure:
-            return
+            break
+    return node, shortlist
 
 
-def _survey(node: Node, blocks: Blocks, table: Table, shortlist: Shortlist) -> None:
-    members: Container[int] = range(len(table))
-    is_root = len(node.group.rows) == len(table)
-    if not is_root:
-        members = set(node.group.rows)
-    gains, bounds = node.survey(blocks, table)
+def _survey(group: Classes | Numbers, blocks: Blocks, table: Table) -> tuple[Node, Shortlist]:
+    is_root = len(group.rows) == len(table)
+    members: Container[int] = range(len(table)) if is_root else set(group.rows)
+    sums = group.sums(blocks, table)
+    node = node_of(group, sums)
+    tolerance = group.most_tolerance() / node.unit
+    shortlist = Shortlist(table.columns, blocks.ladders, tolerance, node.doubt)
+    tops, insides = node.survey(blocks, sums, shortlist.margin)
     # An end that parts no rows gains 0, which is no more than any real cut does.
-    shortlist.floor = max(gains) - shortlist.margin
-    hopeful = [(bound, i) for bound, i in zip(bounds, blocks.loose) if bound >= shortlist.floor]
-    for bound, i in sorted(hopeful, reverse=True):
+    floor = shortlist.floor = max(tops)[0] - shortlist.margin
+    for bound, i in sorted([hope for hope in insides if hope[0] >= floor], reverse=True):
         if bound < shortlist.floor:
             break
         rows, feature = blocks.opened(i), blocks.blocks[i].feature
         if not is_root:
             rows = [row for row in rows if row in members]
-        shortlist.turn_to(feature, blocks.ladders[feature])
-        node.sweep_block(i, rows, blocks.columns[feature], shortlist.floor, shortlist.note)
-    for i in [i for i, gain in enumerate(gains) if gain >= shortlist.floor]:
-        feature = blocks.blocks[i].feature
-        span = blocks.spans[feature]
-        below = _nearest(blocks, range(i, span.start, -1), members)
-        above = _nearest(blocks, range(i + 1, span.stop), members)
-        if below and above:
-            shortlist.turn_to(feature, blocks.ladders[feature])
-            shortlist.note(max(below), min(above), gains[i])
+        node.sweep(rows, feature, i - 1, shortlist)
+    for gain, i in tops:
+        if gain >= shortlist.floor:
+            feature = blocks.blocks[i].feature
+            span = blocks.spans[feature]
+            below = _nearest(blocks, range(i, span.start, -1), members)
+            above = _nearest(blocks, range(i + 1, span.stop), members)
+            if below and above:
+                shortlist.note(feature, max(below), min(above), gain)
+    return node, shortlist
 
 
 def _nearest(blocks: Blocks, indices: range, members: Container[int]) -> Sequence[float]:

@@ -9,54 +9,47 @@ likewise downwards. The spread is concave, so it is least at one end. For the ot
 adding rows to a side never lowers it. With two classes the gain is also convex in the low side's
 two weights, so it peaks at a corner of their range.
 
-Rounding. Let each sum be off by at most the share `noise` of its terms' sizes, no target lie over R
-from the mean, and so the lead be off by at most E. The lead is at most 2 * R * spread. We add
+Rounding. Let each sum be off by at most the share `noise` of its terms' sizes, the targets lie
+within R of each other, and so the lead be off by at most E. The lead is at most R * spread. We add
 2 * E / R to the spread, which keeps it above its true value, and then the gain is off by at most
-16 * R * E. That is the `doubt`. For entropy, moving a share e of the weight moves x * log(x) by
-under 50 * e, and that happens in four places. Both allow for the definition's own rounding too.
+16 * R * E. That is the `doubt`. The blocks' error counts three times: in a sum, and twice more
+through the mean, which is found from those sums. For entropy, moving a share e of the weight moves
+x * log(x) by under 50 * e, in four places. Both allow for the definition's own rounding too.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import count
 from math import dist, fsum, hypot, inf, log, sqrt
 from operator import add, sub
-from typing import NamedTuple, Union
+from typing import Union
 
 from ...algorithms.adaboost import Floats
-from ...algorithms.tree import entropy, gini, mean, squared_error, total
+from ...algorithms.tree import entropy, gini, squared_error, total, weighted_mean
 from ..blocks import ROUNDING, Blocks
-from ..table import Table, parted
 from ..totals import UNDERFLOW
-from .groups import Classes, Numbers
+from .groups import FALLS, RISES, WEIGHTS, Classes, Numbers, Sums
+from .ties import Shortlist
 
 DOUBT = 16  # as above
 CLASS_DOUBT = 256  # times noise * W, for any impurity of classes
 
-Note = Callable[[float, float, float], float]  # the values around a cut, and its gain -> new floor
-
-
-class Survey(NamedTuple):
-    """What the blocks' totals alone can tell."""
-
-    gains: Floats  # at each block's top
-    bounds: Floats  # for each loose block
+Hopes = list[tuple[float, int]]  # gains, or bounds on them, each with the index of its block
 
 
 class ClassNode:
     """For any impurity of classes. A sweep's sums are the weights of the classes."""
 
     def __init__(self, group: Classes, noise: float) -> None:
-        self.group, self.noise = group, noise
+        self.group, self.weight = group, total(group.tally)
         self.targets, self.weights = group.problem.targets, group.problem.weights
-        self.weight = total(group.tally)
         self.totals = list(group.tally.values())
         self.slots = {label: slot for slot, label in enumerate(group.tally)}
-        self.start = [0.0] * len(self.totals)  # the sums over no rows
         self.ceiling = group.impurity  # no cut gains more
         self.doubt = CLASS_DOUBT * noise * self.weight + UNDERFLOW
         self.unit = 1.0  # the impurity that a gain of 1 stands for
-        self.lows: Sequence[Floats] = ()  # after a survey, the sums at each block's top
+        self.lows: Sequence[Floats] = [[0.0] * len(self.totals)]  # the sums at each block's top
 
     def gain(self, low: Floats) -> float:
         return self._gain_apart(low, low)
@@ -69,39 +62,30 @@ class ClassNode:
                 gain -= self.group.problem.impurity(tally)
         return gain
 
-    def sweep(
-        self, rows: list[int], column: Floats, start: Floats, floor: float, note: Note
-    ) -> None:
-        """Note each cut among sorted rows that reaches the floor, given the sums before them."""
-        low, targets, weights, slots = list(start), self.targets, self.weights, self.slots
-        to_go = 0.0
+    def sweep(self, rows: list[int], feature: int, after: int, shortlist: Shortlist) -> None:
+        """Note each cut that reaches the floor, among sorted rows that come after that block."""
+        targets, weights, slots = self.targets, self.weights, self.slots
+        column, floor = shortlist.columns[feature], shortlist.floor
+        low, to_go = list(self.lows[after]), 0.0
         for row, following in zip(rows, rows[1:]):
             low[slots[targets[row]]] += weights[row]
             to_go -= weights[row]
             if to_go <= 0.0 and column[row] < column[following]:
                 gain = self.gain(low)
                 if gain >= floor:
-                    floor = note(column[row], column[following], gain)
+                    floor = shortlist.note(feature, column[row], column[following], gain)
                 to_go = self.safe_distance(low, gain + self.doubt, floor)
 
     def safe_distance(self, low: Floats, gain: float, floor: float) -> float:
         """A weight that can cross to the low side without raising the gain to the floor."""
         return 0.0
 
-    def sweep_block(
-        self, i: int, rows: list[int], column: Floats, floor: float, note: Note
-    ) -> None:
-        self.sweep(rows, column, self.lows[i - 1], floor, note)
-
-    def sweep_all(self, rows: list[int], column: Floats, floor: float, note: Note) -> None:
-        self.sweep(rows, column, self.start, floor, note)
-
-    def survey(self, blocks: Blocks, table: Table) -> Survey:
-        running = self.group.sums(blocks).running
-        lows = self.lows = list(zip(*[running[label] for label in self.slots]))
+    def survey(self, blocks: Blocks, sums: Sums, margin: float) -> tuple[Hopes, Hopes]:
+        """The gains at the blocks' tops, and the bounds inside. Those far below the best may go."""
+        lows = self.lows = list(zip(*[sums.running[label] for label in self.slots]))
         gains = list(map(self.gain, lows))
         bounds = [self.bound(lows[i - 1], lows[i], gains[i - 1], gains[i]) for i in blocks.loose]
-        return Survey(gains, bounds)
+        return list(zip(gains, count())), list(zip(bounds, blocks.loose))
 
     def bound(self, first: Floats, last: Floats, first_gain: float, last_gain: float) -> float:
         """Inside a block, the low side's class weights lie in the box from first to last."""
@@ -119,13 +103,12 @@ class Entropy(ClassNode):
         terms = [_both_sides(x / W, whole / W) for x, whole in zip(low, self.totals)]
         return self.ceiling + W * (sum(terms) - _both_sides(sum(low) / W, 1.0))
 
-    def sweep(
-        self, rows: list[int], column: Floats, start: Floats, floor: float, note: Note
-    ) -> None:
+    def sweep(self, rows: list[int], feature: int, after: int, shortlist: Shortlist) -> None:
         targets, weights, slots, W = self.targets, self.weights, self.slots, self.weight
-        low, totals = [x / W for x in start], [x / W for x in self.totals]
+        low, totals = [x / W for x in self.lows[after]], [x / W for x in self.totals]
         terms = list(map(_both_sides, low, totals))
         share, all_terms, ceiling = fsum(low), fsum(terms), self.ceiling
+        column, floor = shortlist.columns[feature], shortlist.floor
         for row, following in zip(rows, rows[1:]):
             slot, weight = slots[targets[row]], weights[row] / W
             low[slot] += weight
@@ -135,7 +118,7 @@ class Entropy(ClassNode):
             terms[slot] = term
             gain = ceiling + W * (all_terms - _both_sides(share, 1.0))
             if gain >= floor and column[row] < column[following]:
-                floor = note(column[row], column[following], gain)
+                floor = shortlist.note(feature, column[row], column[following], gain)
 
 
 def _both_sides(low: float, whole: float) -> float:
@@ -157,35 +140,6 @@ class Gini(ClassNode):
         left, a, b = sum(low), hypot(*low), dist(low, self.totals)
         purity = a * (a / (left + self.guard)) + b * (b / (self.weight - left + self.guard))
         return self.ceiling - self.weight + purity
-
-    def sweep_all(self, rows: list[int], column: Floats, floor: float, note: Note) -> None:
-        """Each side's sum of squared class weights changes by one term a row.
-
-        Kept up in that way they are off by under 4 * noise * W**2, too much to give a gain from.
-        But with the divisions multiplied out, they can rule a cut out.
-        """
-        W, totals, targets, weights, slots = (
-            self.weight,
-            self.totals,
-            self.targets,
-            self.weights,
-            self.slots,
-        )
-        if not 1e-90 < W < 1e90:  # its cube must fit a float
-            return super().sweep_all(rows, column, floor, note)
-        low, left, low_squares, high_squares = self.start.copy(), 0.0, 0.0, (self.purity * W) ** 2
-        lost, base = self.doubt * W * W, W - self.ceiling
-        needed = max(0.0, floor + base)
-        for row, following in zip(rows, rows[1:]):
-            slot, weight = slots[targets[row]], weights[row]
-            middle = low[slot] + 0.5 * weight
-            low_squares += 2.0 * weight * middle
-            high_squares -= 2.0 * weight * (totals[slot] - middle)
-            low[slot] += weight
-            left += weight
-            is_hopeful = (low_squares - needed * left) * (W - left) + high_squares * left > -lost
-            if is_hopeful and column[row] < column[following]:
-                needed = max(0.0, note(column[row], column[following], self.gain(low)) + base)
 
     def _spread(self, low: float) -> float:
         return abs(low * (1.0 - low / self.weight))
@@ -212,107 +166,87 @@ class Gini(ClassNode):
 class Squares:
     """Squared error, and Gini for two classes."""
 
-    def __init__(self, group: Classes | Numbers, noise: float) -> None:
-        self.group = group
+    def __init__(self, group: Classes | Numbers, noise: float, sums: Sums | None) -> None:
         self.targets, self.weights = group.problem.targets, group.problem.weights
-        self.weight, self.mean = total(group.tally), mean(group.tally)
-        lowest, highest = min(group.tally), max(group.tally)
-        reach = max(highest - self.mean, self.mean - lowest)  # R
-        mean_error = 4 * ROUNDING * max(highest, -lowest)
-        self.guard = 2 * self.weight * (noise + mean_error / reach) + UNDERFLOW
-        self.doubt = DOUBT * reach * (reach * self.guard / 2) + UNDERFLOW
         self.unit, self.ceiling = 1.0, inf
+        if sums:
+            self.weight, (lowest, highest) = sums.weight, group.extent
+            self.mean, self.lows, self.rises, self.falls = _pushes(group, sums)
+        else:
+            self.weight, lowest, highest = total(group.tally), min(group.tally), max(group.tally)
+            self.mean = weighted_mean(group.tally.items(), self.weight)
+            self.lows = self.rises = self.falls = (0.0,)
+        width = highest - lowest  # R
+        mean_error = 4 * ROUNDING * max(highest, -lowest)
+        self.guard = 2 * self.weight * (noise + mean_error / width) + UNDERFLOW
+        self.doubt = DOUBT * width * (width * self.guard / 2) + UNDERFLOW
         if group.problem.impurity is gini:
-            self.unit = 2 / (highest - lowest) ** 2
-        if len(group.tally) == 2:  # with more, no cut leaves both sides pure
+            self.unit = 2 / width**2
+        if not sums and len(group.tally) == 2:  # with more, no cut leaves both sides pure
             self.ceiling = group.impurity / self.unit
 
-    def sweep_block(
-        self, i: int, rows: list[int], column: Floats, floor: float, note: Note
-    ) -> None:
-        """First see whether the lead alone ever gets far enough."""
-        targets, weights, centre = self.targets, self.weights, self.mean
-        spread = min(self.spreads[i - 1], self.spreads[i])
-        far = sqrt(floor - self.doubt) * sqrt(spread) if floor > self.doubt else 0.0
-        lead = before = self.up * self.rises[i - 1] + self.down * self.falls[i - 1]
-        for row in rows:
-            lead += weights[row] * (targets[row] - centre)
-            if not -far < lead < far:
-                self._sweep(rows, column, self.lows[i - 1], before, floor, note)
-                return
-
-    def sweep_all(self, rows: list[int], column: Floats, floor: float, note: Note) -> None:
-        self._sweep(rows, column, 0.0, 0.0, floor, note)
-
-    def _sweep(
-        self, rows: list[int], column: Floats, low: float, lead: float, floor: float, note: Note
-    ) -> None:
-        targets, weights = self.targets, self.weights
-        W, centre, guard = self.weight, self.mean, self.guard
+    def sweep(self, rows: list[int], feature: int, after: int, shortlist: Shortlist) -> None:
+        targets, weights, column = self.targets, self.weights, shortlist.columns[feature]
+        W, mean, guard, floor = self.weight, self.mean, self.guard, shortlist.floor
+        low, lead = self.lows[after], self.rises[after] + self.falls[after]
         for row, following in zip(rows, rows[1:]):
             weight = weights[row]
             low += weight
-            lead += weight * (targets[row] - centre)
+            lead += weight * (targets[row] - mean)
             gain = lead * (lead / (low * (1.0 - low / W) + guard))
             if gain >= floor and column[row] < column[following]:
-                floor = note(column[row], column[following], gain)
+                floor = shortlist.note(feature, column[row], column[following], gain)
 
-    def survey(self, blocks: Blocks, table: Table) -> Survey:
-        """Up to a block's top, `up * rises` pushes the lead up, and `down * falls` down."""
-        if isinstance(self.group, Classes):
-            (lowest, falls), (highest, rises) = sorted(self.group.sums(blocks).running.items())
-            up, down = highest - self.mean, lowest - self.mean
-            lows: Floats = list(map(add, rises, falls))
-        else:
-            lows, rises, falls = self._by_sign(blocks, table)
-            up = down = 1.0
-        W, guard = self.weight, self.guard
-        spreads = [low * (1.0 - low / W) + guard for low in lows]
-        gains, bounds = [], []
-        last_rise = last_fall = last_spread = 1.0  # the first block is empty, and needs no bound
-        for rise, fall, spread in zip(rises, falls, spreads):
-            rise, fall = up * rise, down * fall
-            lead, highest, lowest = rise + fall, rise + last_fall, last_rise + fall
-            reach = highest if highest > -lowest else lowest
-            gains.append(lead * (lead / spread))
-            bounds.append(reach * (reach / (spread if spread < last_spread else last_spread)))
+    def survey(self, blocks: Blocks, sums: Sums, margin: float) -> tuple[Hopes, Hopes]:
+        W, guard, loose = self.weight, self.guard, blocks.loose
+        tops, insides = [], []
+        floor, last_rise, last_fall, last_spread = -inf, 0.0, 0.0, guard
+        for i, low, rise, fall in zip(count(), self.lows, self.rises, self.falls):
+            spread = low * (1.0 - low / W) + guard
+            highest, lowest = rise + last_fall, last_rise + fall
+            far = highest if highest > -lowest else lowest
+            bound = far * (far / (spread if spread < last_spread else last_spread))
+            if bound >= floor:
+                gain = (rise + fall) * ((rise + fall) / spread)
+                if gain >= floor:
+                    tops.append((gain, i))
+                    floor = max(floor, gain - margin)
+                if i in loose:
+                    insides.append((bound, i))
             last_rise, last_fall, last_spread = rise, fall, spread
-        self.lows, self.spreads, self.rises, self.falls = lows, spreads, rises, falls
-        self.up, self.down = up, down
-        return Survey(gains, [bounds[i] for i in blocks.loose])
+        return tops, insides
 
-    def _by_sign(self, blocks: Blocks, table: Table) -> tuple[Floats, Floats, Floats]:
-        rows, targets, weights, centre = self.group.rows, self.targets, self.weights, self.mean
 
-        def weigh() -> Floats:
-            return blocks.running(rows, [weights[row] for row in rows])
-
-        if len(rows) == len(table):  # the boosting tree's weights never change
-            lows = table.kept("weights", (blocks, tuple(weights)), weigh)
-        else:
-            lows = weigh()
-        below, above = parted(rows, targets, centre)
-        rises, falls = [
-            blocks.running(side, [weights[row] * (targets[row] - centre) for row in side])
-            for side in (above, below)
-        ]
-        return lows, rises, falls
+def _pushes(group: Classes | Numbers, sums: Sums) -> tuple[float, Floats, Floats, Floats]:
+    """The mean. Then, up to each top: the weight, all that pushes the lead up, and all down."""
+    if isinstance(group, Classes):
+        lowest, highest = group.extent
+        lower, higher = sums.running[lowest], sums.running[highest]
+        mean = lowest + (highest - lowest) * (higher[-1] / sums.weight)
+        up, down = highest - mean, lowest - mean
+        lows: Floats = list(map(add, lower, higher))
+        return mean, lows, [up * x for x in higher], [down * x for x in lower]
+    lows, rises, falls = sums.running[WEIGHTS], sums.running[RISES], sums.running[FALLS]
+    shift = (rises[-1] + falls[-1]) / sums.weight  # from the centre to the mean
+    if shift > 0:
+        falls = [fall - shift * low for fall, low in zip(falls, lows)]
+    else:
+        rises = [rise - shift * low for rise, low in zip(rises, lows)]
+    return group.centre + shift, lows, rises, falls
 
 
 Node = Union[ClassNode, Squares]
 
 
-def node_of(group: Classes | Numbers, blocks: Blocks | None) -> Node:
+def node_of(group: Classes | Numbers, sums: Sums | None) -> Node:
     noise = (len(group.rows) + 8) * ROUNDING  # of a sweep
-    if blocks and isinstance(group, Classes):
-        noise += group.sums(blocks).error / total(group.tally)
-    elif blocks:
-        noise += blocks.rounding(len(group.rows))
+    if sums:
+        noise += 3 * sums.error / sums.weight
     impurity = group.problem.impurity
     if isinstance(group, Numbers) or impurity is squared_error:
-        return Squares(group, noise)
+        return Squares(group, noise, sums)
     if impurity is gini:
-        return Squares(group, noise) if len(group.tally) == 2 else Gini(group, noise)
+        return Squares(group, noise, sums) if len(group.tally) == 2 else Gini(group, noise)
     if impurity is entropy:
         return Entropy(group, noise)
     return ClassNode(group, noise)

@@ -1,128 +1,199 @@
-"""A tree's groups of rows, in the forms that are quick to tally, to part and to weigh by block."""
+"""A tree's groups of rows, in the forms that are quick to part and to add up by block.
+
+Of a cut's two sides, only the smaller is added up. The larger is the whole less the smaller, so its
+sums carry the errors of both. A group's weight, mean and tally are the definition's to the bit,
+for fsum rounds only once, whatever the order of its terms.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 from itertools import chain
 from math import fsum
-from operator import itemgetter, sub
+from operator import mul, sub
 from typing import NamedTuple
 
-from ...algorithms.adaboost import Floats
-from ...algorithms.tree import Group, Problem, Tally, squared_error, total
+from ...algorithms.adaboost import TOLERANCE, Floats
+from ...algorithms.tree import Group, Problem, Tally, pick, squared_error, tolerance
 from ..blocks import ROUNDING, Blocks
 from ..table import Table, parted
 from ..totals import Totals
 
 ByClass = dict[float, list[int]]
-MOST_NOISE = 1e-7  # with more, sums are added up afresh; it decides only the time
+WEIGHTS, RISES, FALLS = 0, 1, -1
+
+# Past either of these, a group is added up afresh. They decide only the time.
+MOST_NOISE = 1e-7
+MOST_WIDTH = 100  # times that of its own targets
 
 
 class Sums(NamedTuple):
-    """Each class's weight up to each block's top, and the most by which all can be off together."""
+    running: Mapping[float, Floats]  # some amounts' sums, up to each block's top
+    weight: float
+    error: float  # the most weight that rounding can have misplaced in them
 
-    running: dict[float, Floats]
-    error: float
 
-
-class Numbers(Group):
-    """Rows with many different targets."""
+class QuickGroup(Group):
+    remainder: tuple[Sums, QuickGroup] | None = None  # it is those sums less that group's
+    _sums: Sums | None = None
 
     @cached_property
-    def tally(self) -> Tally:
-        targets, weights = self.problem.targets, self.problem.weights
-        tally = {targets[row]: weights[row] for row in self.rows}
-        if len(tally) == len(self.rows):  # no two rows share a target
-            return tally
-        return Group(self.problem, self.rows).tally
+    def extent(self) -> tuple[float, float]:
+        """No target lies outside these two."""
+        return min(self.targets), max(self.targets)
+
+    def sums(self, blocks: Blocks, table: Table) -> Sums:
+        if self._sums is None:
+            self._sums = self._subtract(blocks, table) or self._add_up(blocks, table)
+        return self._sums
+
+    def _add_up(self, blocks: Blocks, table: Table) -> Sums:
+        raise NotImplementedError
+
+    def _subtract(self, blocks: Blocks, table: Table) -> Sums | None:
+        if self.remainder is None:
+            return None
+        whole, sibling = self.remainder
+        part, running = sibling.sums(blocks, table), dict(whole.running)
+        for key, sums in part.running.items():
+            running[key] = list(map(sub, running[key], sums))
+        weight = whole.weight - part.weight
+        error = whole.error + part.error + ROUNDING * whole.weight
+        return Sums(running, weight, error) if error < MOST_NOISE * weight else None
+
+    def _hand_down(self, low: QuickGroup, high: QuickGroup) -> None:
+        if self._sums:
+            smaller, larger = sorted([low, high], key=lambda side: len(side.rows))
+            larger.remainder = self._sums, smaller
+
+    def most_tolerance(self) -> float:
+        """At least the tolerance, without the tally that a large group's squared error needs."""
+        if self._sums is None or self.problem.impurity is not squared_error:
+            return tolerance(self)
+        lowest, highest = self.extent
+        width = highest - lowest + 8 * ROUNDING * max(highest, -lowest)  # for a mean is rounded
+        return TOLERANCE * self._sums.weight * width * width + 1e-300
+
+    def is_noise(self, gain: float) -> bool:
+        if self.problem.impurity is squared_error and gain > self.most_tolerance():
+            return False
+        return super().is_noise(gain)
+
+
+class Numbers(QuickGroup):
+    """Rows with many different targets.
+
+    The sums are of the weights, and of weight * (target - centre) for the rows above a centre and
+    for the rest. To be subtracted they need the same centre, so a group hands its own down.
+    """
+
+    @cached_property
+    def centre(self) -> float:
+        """Any within the extent will do, but one near the mean gives the tightest bounds."""
+        lowest, highest = self.extent
+        rough_mean = sum(map(mul, self.targets, self.weights)) / sum(self.weights)
+        return min(max(rough_mean, lowest), highest)
+
+    def is_narrow(self) -> bool:
+        """Whether it fills so little of the extent handed down that its bounds would be weak."""
+        sample, (lowest, highest) = self.targets[:: 1 + len(self.rows) // 32], self.extent
+        is_side = len(self.rows) < len(self.problem.targets)
+        return is_side and highest - lowest > MOST_WIDTH * (max(sample) - min(sample))
 
     def parted(self, column: Floats, threshold: float) -> tuple[Numbers, Numbers]:
-        low, high = parted(self.rows, column, threshold)
-        return Numbers(self.problem, low), Numbers(self.problem, high)
+        sides = parted(self.rows, column, threshold)
+        low, high = [type(self)(self.problem, rows) for rows in sides]
+        if self._sums:
+            low.centre = high.centre = self.centre
+            low.extent = high.extent = self.extent
+        self._hand_down(low, high)
+        return low, high
+
+    def _add_up(self, blocks: Blocks, table: Table) -> Sums:
+        targets, weights, centre = self.problem.targets, self.problem.weights, self.centre
+        weigh = partial(blocks.running, self.rows, self.weights)
+        if len(self.rows) == len(table):  # the boosting tree's weights never change
+            weigh = partial(table.kept, "weights", (blocks, tuple(weights)), weigh)
+        running: dict[float, Floats] = {WEIGHTS: weigh()}
+        for key, rows in zip([FALLS, RISES], parted(self.rows, targets, centre)):
+            running[key] = blocks.running(rows, [weights[i] * (targets[i] - centre) for i in rows])
+        weight = running[WEIGHTS][-1]
+        return Sums(running, weight, blocks.rounding(len(self.rows)) * weight)
 
 
-class Classes(Group):
-    """Rows by class, or by target if there are only two."""
+class Even(Numbers):
+    """Rows that all have one weight. A product is rounded once, just as fsum's sum of them is."""
+
+    @cached_property
+    def weights(self) -> Floats:
+        return [self.problem.weights[0]] * len(self.rows)
+
+    @cached_property
+    def weight(self) -> float:
+        return self.problem.weights[0] * len(self.rows)
+
+    @cached_property
+    def mean(self) -> float:
+        share = self.problem.weights[0] / self.weight
+        return self.targets[0] if self.is_pure() else fsum([t * share for t in self.targets])
+
+
+class Classes(QuickGroup):
+    """Rows by class, or by target if there are only two. The sums are each class's weight."""
 
     def __init__(self, problem: Problem, by_class: ByClass, rows: Sequence[int] = ()) -> None:
         super().__init__(problem, rows or list(chain(*by_class.values())))
-        self.by_class = by_class
-        self.carried: dict[float, Totals] | None = None  # for the root, from the last tree's
-        self.remainder: tuple[Sums, Classes] | None = None  # it is those sums less that group's
-        self._sums: Sums | None = None
+        self.by_class, self.extent = by_class, (min(by_class), max(by_class))
 
     @cached_property
     def tally(self) -> Tally:
-        weights = self.problem.weights
-        return {k: fsum(_pick(weights, rows)) for k, rows in self.by_class.items()}
+        return {k: fsum(pick(self.problem.weights, rows)) for k, rows in self.by_class.items()}
+
+    def is_pure(self) -> bool:
+        return len(self.by_class) == 1
 
     def parted(self, column: Floats, threshold: float) -> tuple[Classes, Classes]:
         sides = {k: parted(rows, column, threshold) for k, rows in self.by_class.items()}
         low = Classes(self.problem, {k: rows for k, (rows, _) in sides.items() if rows})
         high = Classes(self.problem, {k: rows for k, (_, rows) in sides.items() if rows})
-        if self._sums:
-            smaller, larger = sorted([low, high], key=lambda side: len(side.rows))
-            larger.remainder = self._sums, smaller
+        self._hand_down(low, high)
         return low, high
 
-    def sums(self, blocks: Blocks) -> Sums:
-        if self._sums is None:
-            self._sums = self._carry(blocks) or self._subtract(blocks) or self._add_up(blocks)
-        return self._sums
-
-    def _add_up(self, blocks: Blocks) -> Sums:
-        weights = self.problem.weights
-        running: dict[float, Floats] = {
-            k: blocks.running(rows, _pick(weights, rows)) for k, rows in self.by_class.items()
-        }
-        return Sums(running, blocks.rounding(len(self.rows)) * total(self.tally))
-
-    def _subtract(self, blocks: Blocks) -> Sums | None:
-        if self.remainder is None:
-            return None
-        whole, sibling = self.remainder
-        part, weight = sibling.sums(blocks), total(self.tally)
-        error = whole.error + part.error + ROUNDING * weight
-        if error > MOST_NOISE * weight:
-            return None
-        running = {k: whole.running[k] for k in self.by_class}
-        for k in running.keys() & part.running.keys():
-            running[k] = list(map(sub, running[k], part.running[k]))
-        return Sums(running, error)
-
-    def _carry(self, blocks: Blocks) -> Sums | None:
-        if self.carried is None:
-            return None
-        for k, rows in self.by_class.items():
-            if k not in self.carried or self.carried[k].table is not blocks:
-                self.carried[k] = Totals(blocks, rows)
-            self.carried[k].follow(self.problem.weights)
-        running: dict[float, Floats] = {k: each.running for k, each in self.carried.items()}
-        return Sums(running, sum(each.error for each in self.carried.values()))
+    def _add_up(self, blocks: Blocks, table: Table) -> Sums:
+        weights, running, error = self.problem.weights, {}, 0.0
+        for slot, (k, rows) in enumerate(self.by_class.items()):
+            if len(self.rows) == len(table):  # the root's are carried on from the last tree's
+                totals = table.kept(f"totals {slot}", (blocks, rows), partial(Totals, blocks, rows))
+                totals.follow(weights)
+                running[k] = totals.running
+                error += totals.error
+            else:
+                running[k] = blocks.running(rows, pick(weights, rows))
+                error += blocks.rounding(len(rows)) * running[k][-1]
+        return Sums(running, fsum([sums[-1] for sums in running.values()]), error)
 
 
 def quick_group(group: Group, table: Table) -> Classes | Numbers:
     if isinstance(group, (Classes, Numbers)):
         return group
-    problem, rows = group.problem, group.rows
-    targets = tuple(problem.targets)
-    n_targets = table.kept("targets", targets, lambda: len(set(targets)))
-    if problem.impurity is squared_error and n_targets > 2:
-        return Numbers(problem, rows)
+    problem, rows, targets = group.problem, group.rows, tuple(group.problem.targets)
+    if problem.impurity is squared_error and _are_many(targets, table):
+        is_even = problem.weights[1:] == problem.weights[:-1]
+        root = Even(problem, rows) if is_even else Numbers(problem, rows)
+        if len(rows) == len(table):
+            root.targets, root.weights = targets, problem.weights
+        return root
     if len(rows) < len(table):
-        return Classes(problem, _by_class(problem.targets, rows))
-    root = Classes(problem, table.kept("classes", targets, lambda: _by_class(targets, rows)), rows)
-    root.carried = table.kept("totals", targets, dict)
-    return root
+        return Classes(problem, _by_class(targets, rows))
+    return Classes(problem, table.kept("classes", targets, lambda: _by_class(targets, rows)), rows)
 
 
-def _pick(values: Floats, rows: Sequence[int]) -> Floats:
-    if len(rows) == 1:  # itemgetter would give no tuple
-        return [values[rows[0]]]
-    picked: Floats = itemgetter(*rows)(values)
-    return picked
+def _are_many(targets: Floats, table: Table) -> bool:
+    if len(set(targets[:32])) > 2:
+        return True
+    return table.kept("targets", targets, lambda: len(set(targets))) > 2
 
 
 def _by_class(targets: Floats, rows: Sequence[int]) -> ByClass:

@@ -7,15 +7,19 @@ twice the doubt surely is not. When that leaves the first place open, the sums a
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import inf
 from operator import attrgetter
 from typing import NamedTuple
 
+from ...algorithms import tree
 from ...algorithms.adaboost import TOLERANCE, Floats
-from ...algorithms.tree import Group, squared_error, total
+from ...algorithms.tree import Group, pick, squared_error, total
 from ..exact import as_integers
+from ..thresholds import Ladder
 
 OWN_ROUNDING = 2.0**-48  # the share of a squared error that the definition's arithmetic may miss
 
@@ -27,6 +31,31 @@ class Candidate(NamedTuple):
     gain: float
 
 
+class Shortlist:
+    """The cuts that came near the best so far: within the tolerance, plus twice the doubt."""
+
+    def __init__(
+        self, columns: Sequence[Floats], ladders: Sequence[Ladder], tolerance: float, doubt: float
+    ) -> None:
+        self.columns, self.ladders, self.margin = columns, ladders, tolerance + 2 * doubt
+        self.floor = -inf  # a cut that gains less is out
+        self.gains: dict[tuple[int, float, float], float] = {}
+
+    def note(self, feature: int, below: float, above: float, gain: float) -> float:
+        """Take the cut between two values, if a threshold parts them. Gives the new floor."""
+        ladder = self.ladders[feature]
+        if ladder is None or bisect_left(ladder, below) < bisect_left(ladder, above):
+            if gain - self.margin > self.floor:
+                self.floor = gain - self.margin
+            self.gains[feature, below, above] = gain
+        return self.floor
+
+    def survivors(self) -> list[Candidate]:
+        """In the literal order."""
+        places = [place for place, gain in self.gains.items() if gain >= self.floor]
+        return [Candidate(*place, self.gains[place]) for place in sorted(places)]
+
+
 def contenders(cuts: Sequence[Candidate], tolerance: float, doubt: float) -> list[Candidate]:
     """Of cuts in the literal order, those that may tie with the best, or else the sure winner."""
     best = max(cut.gain for cut in cuts)
@@ -36,12 +65,8 @@ def contenders(cuts: Sequence[Candidate], tolerance: float, doubt: float) -> lis
     return near
 
 
-def settle(
-    group: Group,
-    columns: Sequence[Floats],
-    cuts: list[Candidate],
-    tolerance: float,
-) -> Candidate:
+def settle(group: Group, columns: Sequence[Floats], cuts: list[Candidate]) -> Candidate:
+    tolerance = tree.tolerance(group)
     if len(group.tally) > 2 and group.problem.impurity is squared_error:  # tallies would be long
         # The definition measures from a mean that is rounded, which adds this much to a cost.
         off_centre = total(group.tally) * (2.0**-51 * max(map(abs, group.tally))) ** 2
@@ -59,7 +84,7 @@ def _crossings(
 ) -> Iterator[tuple[Candidate, bool, list[int]]]:
     """Each cut, whether it is its feature's first, and the places in the group that it adds."""
     for feature, its_cuts in groupby(cuts, attrgetter("feature")):
-        values = [columns[feature][row] for row in group.rows]
+        values = pick(columns[feature], group.rows)
         waiting = sorted(range(len(values)), key=values.__getitem__, reverse=True)
         for number, cut in enumerate(its_cuts):
             crossed = []
@@ -72,8 +97,8 @@ def _by_moments(
     group: Group, columns: Sequence[Floats], cuts: Sequence[Candidate]
 ) -> Iterator[Candidate]:
     """The cuts, with the fall in squared error rounded only once."""
-    weights, weight_scale = as_integers([group.problem.weights[row] for row in group.rows])
-    targets, target_scale = as_integers([group.problem.targets[row] for row in group.rows])
+    weights, weight_scale = as_integers(group.weights)
+    targets, target_scale = as_integers(group.targets)
     amounts = [weight * target for weight, target in zip(weights, targets)]
     W, T, scale = sum(weights), sum(amounts), weight_scale * target_scale**2
     for cut, is_first, crossed in _crossings(group, columns, cuts):
@@ -88,17 +113,16 @@ def _by_tallies(
     group: Group, columns: Sequence[Floats], cuts: Sequence[Candidate]
 ) -> Iterator[float]:
     """The definition's costs, to the last bit."""
-    weights, scale = as_integers([group.problem.weights[row] for row in group.rows])
-    targets = [group.problem.targets[row] for row in group.rows]
+    weights, scale = as_integers(group.weights)
     whole: dict[float, int] = defaultdict(int)
-    for target, weight in zip(targets, weights):
+    for target, weight in zip(group.targets, weights):
         whole[target] += weight
     for _, is_first, crossed in _crossings(group, columns, cuts):
         if is_first:
             low, high = dict.fromkeys(whole, 0), dict(whole)
         for i in crossed:
-            low[targets[i]] += weights[i]
-            high[targets[i]] -= weights[i]
+            low[group.targets[i]] += weights[i]
+            high[group.targets[i]] -= weights[i]
         low_tally = {target: weight / scale for target, weight in low.items() if weight}
         high_tally = {target: weight / scale for target, weight in high.items() if weight}
         yield group.problem.impurity(low_tally) + group.problem.impurity(high_tally)
