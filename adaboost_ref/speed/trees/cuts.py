@@ -23,7 +23,6 @@ from .groups import Classes, Numbers, quick_group
 from .ties import Shortlist, contenders, settle
 
 KNOWN = (tree.gini, tree.entropy, tree.misclassified, tree.squared_error)
-ROWS_A_BLOCK = 4  # with fewer, a sweep is quicker than the bounds
 
 
 def best_cut(group: Group) -> Cut | None:
@@ -61,7 +60,7 @@ def _best_cut(group: Classes | Numbers, table: Table) -> Cut | None:
     return Cut(winner.feature, threshold, group, low, high)
 
 
-def _blocks_for(group: Group, table: Table) -> Blocks | None:
+def _blocks_for(group: Classes | Numbers, table: Table) -> Blocks | None:
     """Only Midpoints cuts every node where it cuts the whole table."""
     if len(group.rows) < len(table) and type(group.problem.thresholds) is not Midpoints:
         return None
@@ -74,7 +73,9 @@ def _blocks_for(group: Group, table: Table) -> Blocks | None:
         return Blocks(table.columns, ladders, [range(len(table))], quantiles)
 
     blocks = table.kept("trees", ladders, make)
-    if len(group.rows) * len(blocks.spans) > ROWS_A_BLOCK * len(blocks.blocks):
+    # With fewer rows a block than this, a sweep is quicker than the bounds.
+    fewest = 2 if isinstance(group, Numbers) or len(group.by_class) == 2 else 4
+    if len(group.rows) * len(blocks.spans) > fewest * len(blocks.blocks):
         return blocks
     return None
 
@@ -113,7 +114,8 @@ def _survey(group: Classes | Numbers, blocks: Blocks, table: Table) -> tuple[Nod
         rows, feature = blocks.opened(i), blocks.blocks[i].feature
         if not is_root:
             rows = [row for row in rows if row in members]
-        node.sweep(rows, feature, i - 1, shortlist)
+        if len(rows) > 1:
+            node.sweep(rows, feature, i - 1, shortlist)
     for gain, i in tops:
         if gain >= shortlist.floor:
             feature = blocks.blocks[i].feature

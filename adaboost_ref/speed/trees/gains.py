@@ -189,13 +189,15 @@ class Squares:
         targets, weights, column = self.targets, self.weights, shortlist.columns[feature]
         W, mean, guard, floor = self.weight, self.mean, self.guard, shortlist.floor
         low, lead = self.lows[after], self.rises[after] + self.falls[after]
-        for row, following in zip(rows, rows[1:]):
+        row = rows[0]
+        for following in rows[1:]:
             weight = weights[row]
             low += weight
             lead += weight * (targets[row] - mean)
             gain = lead * (lead / (low * (1.0 - low / W) + guard))
             if gain >= floor and column[row] < column[following]:
                 floor = shortlist.note(feature, column[row], column[following], gain)
+            row = following
 
     def survey(self, blocks: Blocks, sums: Sums, margin: float) -> tuple[Hopes, Hopes]:
         W, guard, loose = self.weight, self.guard, blocks.loose
