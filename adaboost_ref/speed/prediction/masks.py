@@ -48,8 +48,8 @@ class Masks:
             k >>= 1
         return rows
 
-    def codes(self, tree: Tree, code_of: dict[float, int]) -> bytes:
-        """For each row, the code, below 256, of the value in its leaf."""
+    def codes(self, tree: Tree, code_of: dict[float, int]) -> int:
+        """A byte for each row: the code, below 256, of the value in its leaf."""
         by_code: dict[int, int] = defaultdict(int)
         waiting = [(tree.nodes[0], 2**self.n_rows - 1)]
         while waiting:
@@ -59,9 +59,9 @@ class Masks:
             elif rows:
                 high = rows & self.above(node)
                 waiting += [(tree.nodes[node.low], rows ^ high), (tree.nodes[node.high], high)]
-        codes = 0  # now with a byte for each row
+        codes = 0
         for bit in range(max(by_code).bit_length()):
             rows = sum(each for code, each in by_code.items() if code >> bit & 1)
             digits = format(rows, f"0{self.n_rows}b").encode()
             codes |= (int.from_bytes(digits, "big") ^ self.zeros) << bit
-        return codes.to_bytes(self.n_rows, "big")
+        return codes

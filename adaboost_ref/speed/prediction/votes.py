@@ -9,14 +9,15 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
+from typing import Any
 
 from ...algorithms import boosting_tree, samme
 from ...algorithms.adaboost import Ensemble, Floats, Rows
 from ...algorithms.tree import Leaf, Split, Tree
 from ..exact import as_integers
-from ..table import as_table, parted
+from ..table import Table, as_table, parted
 from .masks import Masks
 
 LARGE_BATCH = 16  # with fewer rows, the preparation costs more than it saves
@@ -109,7 +110,7 @@ def _values(tree: Tree) -> set[float]:
 
 
 def _totals(trees: Sequence[Tree], amounts: Sequence[Amounts], start: int, X: Rows) -> list[int]:
-    columns, deeper = as_table(X).columns, []
+    table, deeper = as_table(X), []
     jumps: dict[int, Jumps] = defaultdict(Counter)
     for tree, amount in zip(trees, amounts):
         root = low = high = tree.nodes[0]
@@ -122,16 +123,28 @@ def _totals(trees: Sequence[Tree], amounts: Sequence[Amounts], start: int, X: Ro
             deeper.append((tree, amount))
     totals = [start] * len(X)
     for feature, jump_at in jumps.items():
-        totals = _add_steps(totals, jump_at, columns[feature])
-    masks = Masks([tree for tree, amount in deeper if _is_small(tree, amount)], columns)
-    for tree, amount in deeper:
-        if _is_small(tree, amount):
-            codes = masks.codes(tree, {value: code for code, value in enumerate(amount)})
-            by_code = list(amount.values())
-            totals = [total + by_code[code] for total, code in zip(totals, codes)]
-        else:
-            totals = [total + amount[value] for total, value in zip(totals, outputs(tree, X))]
+        totals = _add_steps(totals, jump_at, table.columns[feature])
+    for codes, by_code in _coded(deeper, table):
+        totals = [total + by_code[code] for total, code in zip(totals, codes)]
     return totals
+
+
+def _coded(trees: Sequence[tuple[Tree, Amounts]], table: Table) -> Iterator[tuple[Any, Any]]:
+    """A code for each row, and what each code adds. Small trees share a byte, and so a pass."""
+    masks = Masks([tree for tree, amount in trees if _is_small(tree, amount)], table.columns)
+    codes, by_code = 0, [0]
+    for tree, amount in trees:
+        if not _is_small(tree, amount):
+            yield outputs(tree, table), amount
+            continue
+        if len(by_code) * len(amount) > 256:
+            yield codes.to_bytes(len(table), "big"), by_code
+            codes, by_code = 0, [0]
+        code_of = {value: code for code, value in enumerate(amount)}
+        codes = codes * len(amount) + masks.codes(tree, code_of)
+        by_code = [so_far + more for so_far in by_code for more in amount.values()]
+    if any(by_code):
+        yield codes.to_bytes(len(table), "big"), by_code
 
 
 def _is_small(tree: Tree, amount: Amounts) -> bool:
