@@ -82,10 +82,8 @@ def _blocks_for(group: Classes | Numbers, table: Table) -> Blocks | None:
 
 def _sweep(group: Classes | Numbers, table: Table) -> tuple[Node, Shortlist]:
     rule, node = group.problem.thresholds, node_of(group, None)
-    tolerance = tree.tolerance(group) / node.unit
     ladders: list[Ladder] = [None] * len(table.columns)
-    shortlist = Shortlist(table.columns, ladders, tolerance, node.doubt)
-    sure = node.ceiling - tolerance + 2 * node.doubt  # such a gain ties with any other
+    shortlist = Shortlist(table.columns, ladders, tree.tolerance(group) / node.unit, node.doubt)
     for feature, column in enumerate(table.columns):
         rows = sorted(group.rows, key=column.__getitem__)
         if column[rows[0]] == column[rows[-1]]:
@@ -93,8 +91,6 @@ def _sweep(group: Classes | Numbers, table: Table) -> tuple[Node, Shortlist]:
         if type(rule) is not Midpoints:
             ladders[feature] = ladder_of(rule, [column[row] for row in sorted(rows)])
         node.sweep(rows, feature, 0, shortlist)
-        if shortlist.floor + shortlist.margin >= sure and shortlist.survivors()[0].gain >= sure:
-            break
     return node, shortlist
 
 
@@ -130,12 +126,8 @@ def _survey(group: Classes | Numbers, blocks: Blocks, table: Table) -> tuple[Nod
 def _nearest(blocks: Blocks, indices: range, members: Container[int]) -> Sequence[float]:
     """The node's values in the first of those blocks that has any."""
     for i in indices:
-        feature, top = blocks.blocks[i]
-        if blocks.ends_tightly[feature] and blocks.ladders[feature] is None:
-            if any(row in members for row in blocks.rows(i)):
-                return [top]
-            continue
-        values = [blocks.columns[feature][row] for row in blocks.rows(i) if row in members]
+        column = blocks.columns[blocks.blocks[i].feature]
+        values = [column[row] for row in blocks.rows(i) if row in members]
         if values:
             return values
     return []

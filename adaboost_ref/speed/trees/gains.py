@@ -168,7 +168,6 @@ class Squares:
 
     def __init__(self, group: Classes | Numbers, noise: float, sums: Sums | None) -> None:
         self.targets, self.weights = group.problem.targets, group.problem.weights
-        self.unit, self.ceiling = 1.0, inf
         if sums:
             self.weight, (lowest, highest) = sums.weight, group.extent
             self.mean, self.lows, self.rises, self.falls = _pushes(group, sums)
@@ -180,10 +179,7 @@ class Squares:
         mean_error = 4 * ROUNDING * max(highest, -lowest)
         self.guard = 2 * self.weight * (noise + mean_error / width) + UNDERFLOW
         self.doubt = DOUBT * width * (width * self.guard / 2) + UNDERFLOW
-        if group.problem.impurity is gini:
-            self.unit = 2 / width**2
-        if not sums and len(group.tally) == 2:  # with more, no cut leaves both sides pure
-            self.ceiling = group.impurity / self.unit
+        self.unit = 2 / width**2 if group.problem.impurity is gini else 1.0
 
     def sweep(self, rows: list[int], feature: int, after: int, shortlist: Shortlist) -> None:
         targets, weights, column = self.targets, self.weights, shortlist.columns[feature]
