@@ -12,6 +12,7 @@ import pytest
 
 from adaboost_ref import Midpoints, speed
 from adaboost_ref.algorithms import adaboost, tree
+from adaboost_ref.algorithms.impurity import entropy, gini, misclassified, squared_error
 from adaboost_ref.speed.blocks import Blocks
 from adaboost_ref.speed.totals import Totals
 from adaboost_ref.speed.trees import gains, groups, ties
@@ -20,13 +21,13 @@ from .support import column
 
 LOST = 0.99 * 2.0**-53  # adding this to 1 changes nothing
 CRITERIA = [
-    (tree.gini, 2),
-    (tree.gini, 3),
-    (tree.entropy, 2),
-    (tree.entropy, 3),
-    (tree.misclassified, 2),
-    (tree.misclassified, 3),
-    (tree.squared_error, 3),
+    (gini, 2),
+    (gini, 3),
+    (entropy, 2),
+    (entropy, 3),
+    (misclassified, 2),
+    (misclassified, 3),
+    (squared_error, 3),
 ]
 
 
@@ -135,7 +136,7 @@ def test_the_doubt_covers_weights_that_the_sums_lose(impurity, n_classes):
 
 def test_the_doubt_covers_a_mean_that_is_rounded():
     values, targets = [0.0, 1.0, 2.0], [2.0**40, 2.0**40 + 1, 2.0**40 + 3]
-    _, group, _ = root_of(values, targets, [1.0] * 3, tree.squared_error)
+    _, group, _ = root_of(values, targets, [1.0] * 3, squared_error)
     node, shortlist = gains.node_of(group, None), shortlist_at(-math.inf, values)
     node.sweep([0, 1, 2], 0, 0, shortlist)
     assert [cut.gain for cut in shortlist.survivors()] == pytest.approx(
@@ -167,9 +168,7 @@ def test_the_doubt_of_a_remainder_covers_what_the_whole_lost(impurity, n_classes
 )
 def test_the_bound_on_the_tolerance_is_above_it(targets):
     values = [float(i) for i in range(len(targets))]
-    root, group, table = root_of(
-        values, targets, [2.0, 1.0, 1.0][: len(values)], tree.squared_error
-    )
+    root, group, table = root_of(values, targets, [2.0, 1.0, 1.0][: len(values)], squared_error)
     group.sums(blocks_of(values, 2), table)
     assert group.most_tolerance() >= tree.tolerance(root)
     assert group.is_noise(tree.tolerance(root))
@@ -180,7 +179,7 @@ def test_gini_for_many_classes_stays_under_its_bound_and_within_its_safe_distanc
     rng = random.Random(0)
     for _ in range(600):
         totals = [10 ** -(2 * rng.random()) for _ in range(3)]
-        node = gains.node_of(root_of([0.0, 1.0, 2.0], [0, 1, 2], totals, tree.gini)[1], None)
+        node = gains.node_of(root_of([0.0, 1.0, 2.0], [0, 1, 2], totals, gini)[1], None)
         first = [total * rng.random() for total in totals]
         last = [x + (total - x) * rng.random() ** 3 for x, total in zip(first, totals)]
         bound = node.bound(first, last, node.gain(first), node.gain(last))
@@ -260,7 +259,7 @@ def test_splits_at_the_very_edge_of_the_tolerance_fall_as_the_definition_rounds(
     for _ in range(40):
         a, b = rng.random(), rng.random() / 100
         y = [offset + a, offset, offset + b, offset + b - a]
-        problem = tree.Problem(X, y, [1.0] * 4, tree.squared_error, Midpoints())
+        problem = tree.Problem(X, y, [1.0] * 4, squared_error, Midpoints())
         light, heavy = 1.0, 1.001  # the last row's weight, on either side of where the cut moves
         while heavy - light > 2.0**-52:
             middle = (light + heavy) / 2

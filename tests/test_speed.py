@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from adaboost_ref import GridStep, LearningRateStep, Midpoints, Stump, boost, speed, train
 from adaboost_ref.algorithms import adaboost, boosting_tree, samme, tree
+from adaboost_ref.algorithms.impurity import entropy, gini, misclassified, squared_error
 from adaboost_ref.library.inputs import check_weights
 from adaboost_ref.speed import stumps
 from adaboost_ref.speed.exact import as_integers
@@ -90,7 +91,7 @@ def test_a_readers_own_rule_is_used_even_if_it_extends_ours():
     assert train_trees(X, y, 1, thresholds=EveryThird()).trees[0].nodes[0].threshold == 3.0
 
 
-IMPURITIES = [tree.gini, tree.entropy, tree.misclassified, tree.squared_error]
+IMPURITIES = [gini, entropy, misclassified, squared_error]
 
 
 @pytest.mark.parametrize("impurity", IMPURITIES)
@@ -109,7 +110,7 @@ def test_the_quick_cut_grows_the_literal_tree(impurity, seed):
         X, new_weights, rule = awkward(rng, [3, 6, 12, 30, 80])
         n_classes = rng.choice([2, 2, 3, 6])
         y = [rng.choice([rng.randrange(n_classes), int(3 * row[0]) % n_classes]) for row in X]
-        if impurity is tree.squared_error:
+        if impurity is squared_error:
             y = list(map(rng.choice(forms), y))
         depth, table = rng.choice([1, 3] if len(X) > 20 else [2, None]), speed.Table(list(zip(*X)))
         for weights in (new_weights(), new_weights()):
@@ -124,7 +125,7 @@ def test_totals_carried_from_tree_to_tree_give_the_literal_run(criterion, n_clas
     rng = random.Random(n_classes)
     X = [[rng.randrange(45) / 4, rng.choice([0, 0, rng.randrange(9)])] for _ in range(200)]
     y = [int(a / 3 + b / 4 + 2 * rng.random()) % n_classes for a, b in X]
-    learner, impurity = tree.Learner(2), getattr(tree, criterion)
+    learner, impurity = tree.Learner(2), {"gini": gini, "entropy": entropy}[criterion]
     literal = samme.boost(X, y, [1 / 200] * 200, 8, impurity, learner=learner)
     assert train_trees(X, y, 8, 2, criterion).trees == tuple(step.stump for step in literal)
 
@@ -233,9 +234,7 @@ def test_trees_vote_the_same_alone_or_in_a_batch(monkeypatch, most_nodes, n_clas
     for depth in (1, 1, 1, 2, 5, None):
         y, weights = [rng.randrange(n_classes) for _ in X], [1.0] * len(X)
         learner = tree.Learner(depth, search=speed.best_cut)
-        trees.append(
-            learner.fit(speed.Table(list(zip(*X))), y, weights, tree.gini, tree.majority)[0]
-        )
+        trees.append(learner.fit(speed.Table(list(zip(*X))), y, weights, gini, tree.majority)[0])
     splits = [node for each in trees for node in each.nodes if isinstance(node, tree.Split)]
     rows = X[:60] + [[split.threshold] * 2 for split in splits[:60]]
     alphas = [0.1, 0.2, -0.3, 1e-12, 1e5, 3.0, 0.7]
@@ -253,6 +252,6 @@ def test_a_side_that_weighs_next_to_nothing_hides_no_cut():
         [2 / 3, 1 / 3, 5e-17],
         LearningRateStep(),
     )
-    literal, _ = tree.Learner(1, rule).fit(X, y, weights, tree.gini, tree.majority)
+    literal, _ = tree.Learner(1, rule).fit(X, y, weights, gini, tree.majority)
     assert len(literal.nodes) == 3
     assert train_trees(X, y, 1, weights=weights, thresholds=rule).trees == (literal,)

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .adaboost import Rows
-from .tree import Impurity, Learner, Tally, Tree, gini, heaviest, majority
+from .impurity import Impurity, Tally, gini, heaviest
+from .tree import Learner, Tree, majority
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from functools import partial
 from math import fsum, hypot, sqrt
 
 from .adaboost import Floats, Rows
-from .tree import Group, Learner, Tree, squared_error
+from .impurity import squared_error
+from .tree import Group, Learner, Tree
 
 
 @dataclass(frozen=True)

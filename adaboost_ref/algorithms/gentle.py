@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from math import exp, fsum
 
 from .adaboost import Floats, Rows
-from .tree import Group, LeafRule, Learner, Tree, mean, squared_error
+from .impurity import squared_error
+from .tree import Group, LeafRule, Learner, Tree, mean
 
 
 @dataclass(frozen=True)

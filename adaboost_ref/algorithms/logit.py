@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from math import exp, fsum, tanh
 
 from .adaboost import Floats, Rows
-from .tree import Learner, Tree, squared_error
+from .impurity import squared_error
+from .tree import Learner, Tree
 
 CAP = 4.0  # on a target, either way; without it a surely wrong row would ask for an endless step
 FLOOR = 2.0**-51  # on a weight; without it a surely right row would have none

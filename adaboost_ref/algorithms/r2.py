@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from math import exp, fsum
 
 from .adaboost import TOLERANCE, Floats, Rows, stump_weight
-from .tree import Learner, Tree, mean, squared_error
+from .impurity import squared_error
+from .tree import Learner, Tree, mean
 
 LOSSES: dict[str, Callable[[float], float]] = {  # of a row's miss over the greatest miss
     "linear": lambda share: share,

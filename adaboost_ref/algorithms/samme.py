@@ -12,7 +12,8 @@ from math import fsum, log
 
 from . import adaboost
 from .adaboost import TOLERANCE, Floats, Rows, normalizer, reweight, weighted_error, why_stop
-from .tree import Impurity, Learner, Tree, gini, majority
+from .impurity import Impurity, gini
+from .tree import Learner, Tree, majority
 
 
 @dataclass(frozen=True)

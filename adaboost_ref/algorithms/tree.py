@@ -1,20 +1,21 @@
 """Decision trees, and the one way in which they grow: take the best split, then split each side.
 
 Each row has a weight and a target, which is a number or the index of a class. The caller says how
-to measure impurity, which is how mixed some rows' targets are, and what a leaf makes of them.
+to measure how mixed some rows' targets are (see impurity.py), and what a leaf makes of them.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
-from math import fsum, log
+from math import fsum
 from typing import NamedTuple
 
 from .adaboost import TOLERANCE, Floats, Midpoints, Rows, Thresholds
+from .impurity import Impurity, Tally, heaviest, squared_error, total, weighted_mean
 
 
 @dataclass(frozen=True)
@@ -58,48 +59,6 @@ class Tree:
             if isinstance(node, Leaf):
                 nodes[i] = Leaf(change(node.value))
         return Tree(tuple(nodes))
-
-
-# A tally says how much weight each target has among some rows, as in {0: 0.25, 1: 0.5}.
-Tally = dict[float, float]
-Impurity = Callable[[Tally], float]
-
-
-def total(tally: Tally) -> float:
-    return fsum(tally.values())
-
-
-def heaviest(tally: Tally) -> float:
-    """The class with the most weight. At a tie, the lowest."""
-    enough = max(tally.values()) - TOLERANCE * total(tally)
-    return min(label for label, weight in tally.items() if weight >= enough)
-
-
-def weighted_mean(pairs: Iterable[tuple[float, float]], total_weight: float) -> float:
-    return fsum([target * (weight / total_weight) for target, weight in pairs])
-
-
-# Impurities. Each is 0 when all the rows have one target. Each is the textbook's formula times the
-# rows' weight, so that the two sides of a split can simply be added. Spec: Splits.
-
-
-def gini(tally: Tally) -> float:
-    whole = total(tally)
-    return fsum([weight * (1 - weight / whole) for weight in tally.values()])
-
-
-def entropy(tally: Tally) -> float:
-    whole = total(tally)
-    return -fsum([weight * log(weight / whole) for weight in tally.values()])
-
-
-def misclassified(tally: Tally) -> float:
-    return total(tally) - max(tally.values())
-
-
-def squared_error(tally: Tally) -> float:
-    m = weighted_mean(tally.items(), total(tally))
-    return fsum([weight * (target - m) * (target - m) for target, weight in tally.items()])
 
 
 # The rows at a node.
@@ -193,7 +152,7 @@ class Cut(NamedTuple):
     def gain(self) -> float:
         """The impurity that it removes, unless that is only rounding noise."""
         low, high = self.low, self.high
-        if self.whole.problem.impurity is squared_error:  # for which the two means tell it
+        if self.whole.problem.impurity is squared_error:  # then it depends only on the two means
             gap = high.mean - low.mean
             gain = gap * gap / (1 / low.weight + 1 / high.weight)
         else:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..algorithms import bagging, samme
 from ..algorithms.adaboost import Midpoints, Round, Thresholds
-from ..algorithms.tree import Impurity, entropy, gini, misclassified
+from ..algorithms.impurity import Impurity, entropy, gini, misclassified
 from .dataset import Dataset, check_learner, classification_data
 from .inputs import InputError, as_list, brief, check_count, check_schedule, one_per_row
 from .models import Classifier, TreeModel, shares

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 from ...algorithms import adaboost, logit, real
 from ...algorithms.adaboost import Floats, Rows
-from ...algorithms.tree import Impurity, Learner, Tally, entropy, heaviest
+from ...algorithms.impurity import Impurity, Tally, entropy, heaviest
+from ...algorithms.tree import Learner
 from ...library.additive import trees_of
 from ...library.classification import IMPURITIES
 from ...library.inputs import InputError

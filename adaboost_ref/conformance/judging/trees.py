@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any
 
 from ...algorithms.adaboost import TOLERANCE, Floats, Rows
+from ...algorithms.impurity import Impurity, squared_error, total
 from ...algorithms.tree import (
     Cut,
     Group,
-    Impurity,
     Leaf,
     LeafRule,
     Learner,
@@ -22,9 +22,7 @@ from ...algorithms.tree import (
     cut_at,
     majority,
     mean,
-    squared_error,
     tolerance,
-    total,
 )
 from ...library import quick
 from ...library.classification import impurity_of

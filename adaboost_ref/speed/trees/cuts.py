@@ -14,6 +14,7 @@ from contextlib import suppress
 
 from ...algorithms import tree
 from ...algorithms.adaboost import Midpoints, midpoint
+from ...algorithms.impurity import entropy, gini, misclassified, squared_error
 from ...algorithms.tree import Cut, Group
 from ..blocks import Blocks
 from ..table import Table, as_table
@@ -22,7 +23,7 @@ from .gains import Node, node_of
 from .groups import Classes, Numbers, quick_group
 from .ties import Shortlist, contenders, settle
 
-KNOWN = (tree.gini, tree.entropy, tree.misclassified, tree.squared_error)
+KNOWN = (gini, entropy, misclassified, squared_error)
 
 
 def best_cut(group: Group) -> Cut | None:

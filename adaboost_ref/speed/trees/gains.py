@@ -26,7 +26,7 @@ from operator import add, sub
 from typing import Union
 
 from ...algorithms.adaboost import Floats
-from ...algorithms.tree import entropy, gini, squared_error, total, weighted_mean
+from ...algorithms.impurity import entropy, gini, squared_error, total, weighted_mean
 from ..blocks import ROUNDING, Blocks
 from ..totals import UNDERFLOW
 from .groups import FALLS, RISES, WEIGHTS, Classes, Numbers, Sums

@@ -16,7 +16,8 @@ from operator import mul, sub
 from typing import NamedTuple
 
 from ...algorithms.adaboost import TOLERANCE, Floats
-from ...algorithms.tree import Group, Problem, Tally, pick, squared_error, tolerance
+from ...algorithms.impurity import Tally, squared_error
+from ...algorithms.tree import Group, Problem, pick, tolerance
 from ..blocks import ROUNDING, Blocks
 from ..table import Table, parted
 from ..totals import Totals

@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 from ...algorithms import tree
 from ...algorithms.adaboost import TOLERANCE, Floats
-from ...algorithms.tree import Group, pick, squared_error, total
+from ...algorithms.impurity import squared_error, total
+from ...algorithms.tree import Group, pick
 from ..exact import as_integers
 from ..thresholds import Ladder
 
