@@ -20,6 +20,7 @@ from adaboost_ref.speed.trees import gains, groups, ties
 from .support import column
 
 LOST = 0.99 * 2.0**-53  # adding this to 1 changes nothing
+GAINED = 1.01 * 2.0**-53  # and adding this adds nearly twice as much
 CRITERIA = [
     (gini, 2),
     (gini, 3),
@@ -134,6 +135,21 @@ def test_the_doubt_covers_weights_that_the_sums_lose(impurity, n_classes):
     assert abs(cut.gain - true_gain(root, 0.0) / node.unit) <= node.doubt
 
 
+@pytest.mark.parametrize("impurity, n_classes", CRITERIA)
+@pytest.mark.parametrize("second, n_lost", [(0.25, 0), (1.0, 3000)])
+def test_the_doubt_covers_a_side_that_rounds_to_no_weight(impurity, n_classes, second, n_lost):
+    light = [LOST] * n_lost + [GAINED] * 3200
+    values = [0.0] * n_classes + [i + 1.0 for i in range(len(light))]
+    targets = [*range(n_classes)] + [1] * n_lost + [0] * 3200
+    weights = [1.0, second, 0.25][:n_classes] + light
+    _, group, _ = root_of(values, targets, weights, impurity)
+    node, shortlist = gains.node_of(group, None), shortlist_at(-math.inf, values)
+    node.sweep(list(range(len(values))), 0, 0, shortlist)
+    most = 40 * sum(light)  # more than so light a side can gain
+    assert all(abs(cut.gain) <= most + node.doubt for cut in shortlist.survivors())
+    assert len(shortlist.survivors()) == len(light)
+
+
 def test_the_doubt_covers_a_mean_that_is_rounded():
     values, targets = [0.0, 1.0, 2.0], [2.0**40, 2.0**40 + 1, 2.0**40 + 3]
     _, group, _ = root_of(values, targets, [1.0] * 3, squared_error)
@@ -155,24 +171,47 @@ def test_the_doubt_of_a_remainder_covers_what_the_whole_lost(impurity, n_classes
     problem = tree.Problem(column(*values), targets, weights, impurity, Midpoints())
     table, blocks = speed.Table([values]), blocks_of(values, 2)
     whole = groups.quick_group(tree.Group(problem, range(2001 + n_classes)), table)
-    whole.sums(blocks, table)
-    _, rest = whole.parted(range(len(values)), 0)
+    whole_error = whole.sums(blocks, table).error
+    heavy, rest = whole.parted(range(len(values)), 0)
     node, tops, _ = surveyed(rest, blocks, table)
-    assert abs(rest.sums(blocks, table).weight - rest.weight) > 1000 * LOST
+    _, weight, error = rest.sums(blocks, table)
+    assert 1000 * LOST < abs(weight - rest.weight) <= whole_error
+    assert error >= whole_error + heavy.sums(blocks, table).error
     for gain, i in tops:
         assert abs(true_gain(rest, blocks.blocks[i].top) / node.unit - gain) <= node.doubt
 
 
-@pytest.mark.parametrize(
-    "targets", [[0.0, 1.0], [0.0, 1.0, 1 + 1e-9], [2.0**52 + k for k in range(3)]]
-)
-def test_the_bound_on_the_tolerance_is_above_it(targets):
-    values = [float(i) for i in range(len(targets))]
-    root, group, table = root_of(values, targets, [2.0, 1.0, 1.0][: len(values)], squared_error)
-    group.sums(blocks_of(values, 2), table)
-    assert group.most_tolerance() >= tree.tolerance(root)
-    assert group.is_noise(tree.tolerance(root))
-    assert not group.is_noise(1.01 * tree.tolerance(root))
+def test_the_doubt_of_a_remainder_covers_an_outlier_that_has_left():
+    rng, values = random.Random(0), [float(i) for i in range(40)]
+    targets = [1e12] + [rng.random() for _ in range(39)]
+    _, whole, table = root_of(values, targets, [1.0] * 40, squared_error)
+    blocks = blocks_of(values, 5)
+    whole.sums(blocks, table)
+    _, rest = whole.parted(values, 0)
+    node, tops, _ = surveyed(rest, blocks, table)
+    for gain, i in tops:
+        assert abs(true_gain(rest, blocks.blocks[i].top) - gain) <= node.doubt
+
+
+@pytest.mark.parametrize("impurity", [squared_error, entropy])
+@pytest.mark.parametrize("n_targets", [2, 3, 6])
+@pytest.mark.parametrize("offset", [0, 2.0**53 - 9])
+def test_without_a_tally_noise_is_still_what_the_definition_says(impurity, n_targets, offset):
+    rng, values = random.Random(n_targets), [float(k) for k in range(n_targets)]
+    for _ in range(200):
+        weights = [rng.random() ** rng.choice([1, 9]) for _ in values]
+        root, group, table = root_of(values, [offset + k for k in values], weights, impurity)
+        group.sums(blocks_of(values, 2), table)
+        assert group.most_tolerance() >= tree.tolerance(root)
+        edge = adaboost.TOLERANCE * root.impurity
+        assert group.is_noise(edge)
+        assert not group.is_noise(1.01 * edge + 1e-300)
+
+
+def test_the_centre_lies_among_the_targets_however_its_sum_rounds():
+    targets = [2.0**52 + 5 + i % 3 for i in range(1000)]
+    _, group, _ = root_of([0.0] * 1000, targets, [1.0] * 1000, squared_error)
+    assert min(targets) <= group.centre <= max(targets)
 
 
 def test_gini_for_many_classes_stays_under_its_bound_and_within_its_safe_distance():
@@ -180,7 +219,7 @@ def test_gini_for_many_classes_stays_under_its_bound_and_within_its_safe_distanc
     for _ in range(600):
         totals = [10 ** -(2 * rng.random()) for _ in range(3)]
         node = gains.node_of(root_of([0.0, 1.0, 2.0], [0, 1, 2], totals, gini)[1], None)
-        first = [total * rng.random() for total in totals]
+        first = [total * rng.random() ** rng.choice([1, 9]) for total in totals]
         last = [x + (total - x) * rng.random() ** 3 for x, total in zip(first, totals)]
         bound = node.bound(first, last, node.gain(first), node.gain(last))
         assert max(map(node.gain, product(*zip(first, last)))) <= bound

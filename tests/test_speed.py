@@ -113,11 +113,12 @@ def test_the_quick_cut_grows_the_literal_tree(impurity, seed):
         if impurity is squared_error:
             y = list(map(rng.choice(forms), y))
         depth, table = rng.choice([1, 3] if len(X) > 20 else [2, None]), speed.Table(list(zip(*X)))
-        for weights in (new_weights(), new_weights()):
+        even = [1 / len(X)] * len(X)
+        for targets, weights in [(y, new_weights()), (y, new_weights()), (y[::-1], even)]:
             quick = tree.Learner(depth, rule, speed.best_cut).fit(
-                table, y, weights, impurity, tree.mean
+                table, targets, weights, impurity, tree.mean
             )
-            assert quick == tree.Learner(depth, rule).fit(X, y, weights, impurity, tree.mean)
+            assert quick == tree.Learner(depth, rule).fit(X, targets, weights, impurity, tree.mean)
 
 
 @pytest.mark.parametrize("criterion, n_classes", [("gini", 2), ("gini", 4), ("entropy", 3)])
@@ -128,6 +129,12 @@ def test_totals_carried_from_tree_to_tree_give_the_literal_run(criterion, n_clas
     learner, impurity = tree.Learner(2), {"gini": gini, "entropy": entropy}[criterion]
     literal = samme.boost(X, y, [1 / 200] * 200, 8, impurity, learner=learner)
     assert train_trees(X, y, 8, 2, criterion).trees == tuple(step.stump for step in literal)
+
+
+def test_rows_of_one_target_get_exactly_that_target():
+    for size in range(1, 40):
+        y = [0.1] * size + [0.7] * size + [2.3] * size
+        assert train_regression(column(*y), y, 1, depth=2).predict(column(*y)) == y
 
 
 def test_a_crowd_of_tied_splits_is_not_weighed_one_by_one(monkeypatch):
@@ -231,13 +238,13 @@ def test_trees_vote_the_same_alone_or_in_a_batch(monkeypatch, most_nodes, n_clas
     rng = random.Random(n_classes)
     X = [[rng.random(), rng.randrange(4)] for _ in range(700)]
     trees = [tree.Tree([tree.Leaf(1)])]
-    for depth in (1, 1, 1, 2, 5, None):
+    for depth in (1, 1, 1, 3, 3, 3, 2, 5, None):
         y, weights = [rng.randrange(n_classes) for _ in X], [1.0] * len(X)
         learner = tree.Learner(depth, search=speed.best_cut)
         trees.append(learner.fit(speed.Table(list(zip(*X))), y, weights, gini, tree.majority)[0])
     splits = [node for each in trees for node in each.nodes if isinstance(node, tree.Split)]
     rows = X[:60] + [[split.threshold] * 2 for split in splits[:60]]
-    alphas = [0.1, 0.2, -0.3, 1e-12, 1e5, 3.0, 0.7]
+    alphas = [0.1, 0.2, -0.3, 1e-12, 1e5, 3.0, 0.7, 0.01, 2.5, 0.4]
     given = trees, alphas, n_classes, rows
     assert speed.class_scores(*given) == samme.class_scores(*given)
     trees = [each.map_leaves(lambda k: (k - 2) / 7) for each in trees]
