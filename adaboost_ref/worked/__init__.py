@@ -57,7 +57,6 @@ def _plain_table(X: Any, y: Any, weights: Any) -> Labelled:
     whole = Labelled(
         Columns(data.columns), data.labels, data.classes, data.weights, layout, columns=columns
     )
-    part = whole.part(
-        rows, layout
-    )  # a row of weight 0 is no row, and the others keep their numbers
+    # A row of weight 0 is no row, and the others keep their numbers.
+    part = whole.part(rows, layout)
     return part._replace(columns=[each.rows(rows) for each in columns], names=[i + 1 for i in rows])

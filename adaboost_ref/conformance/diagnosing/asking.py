@@ -57,10 +57,8 @@ class Program:
         limit = min(self.timeout, 2 + 2 * self.slowest)
         answers: dict[int, Answer] = {}
         for _ in range(MOST_LOSSES):
-            for most in (
-                len(probes),
-                1,
-            ):  # then the first silent one alone: replies may be held back
+            # All of them, then the first silent one alone: replies may be held back.
+            for most in (len(probes), 1):
                 waiting = [i for i in range(len(probes)) if i not in answers][:most]
                 if waiting:
                     replies, why = self.transport([probes[i].input() for i in waiting], limit)

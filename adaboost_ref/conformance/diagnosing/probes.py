@@ -80,23 +80,19 @@ def boosting() -> Iterator[Probe]:
 def searching() -> Iterator[Probe]:
     """One round each, which shows the search whatever the boosting does."""
     rng = Random(0)
-    for number in range(
-        45
-    ):  # one feature, written four times, with any mix of labels on each value
+    # One feature, written four times, with any mix of labels on each value.
+    for number in range(45):
         values, X, y = WIDE if number % 3 == 0 else KINDS[0], [], []
         for x in values:
             size, share = int(_pick(rng, range(20, 60))), 0.1 + 0.8 * rng.random()
             X += [[x] * 4] * size
             y += [1 if rng.random() < share else -1 for _ in range(size)]
-        X, y = (
-            X[len(y) % 2 == 0 :],
-            y[len(y) % 2 == 0 :],
-        )  # an odd number, so that no error is a half
+        if len(y) % 2 == 0:  # an odd number, so that no error is a half
+            X, y = X[1:], y[1:]
         yield Probe(X, y, 1, [[x] * 4 for x in values], values)
     features = {0: "first feature", 1: "middle feature", 2: "last feature"}
-    for j, polarity, gap in product(
-        features, (1, -1), (0, 1)
-    ):  # each stump in turn is plainly best
+    # Each stump in turn is plainly best.
+    for j, polarity, gap in product(features, (1, -1), (0, 1)):
         rows = _rows(rng, WIDE, 60, 3)
         y = [
             polarity if (x[j] > WIDE[gap]) == (i % 10 > 0) else -polarity
