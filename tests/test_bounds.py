@@ -214,7 +214,7 @@ def test_the_centre_lies_among_the_targets_however_its_sum_rounds():
     assert min(targets) <= group.centre <= max(targets)
 
 
-def test_gini_for_many_classes_stays_under_its_bound_and_within_its_safe_distance():
+def test_gini_for_many_classes_stays_under_its_bound():
     rng = random.Random(0)
     for _ in range(600):
         totals = [10 ** -(2 * rng.random()) for _ in range(3)]
@@ -223,12 +223,6 @@ def test_gini_for_many_classes_stays_under_its_bound_and_within_its_safe_distanc
         last = [x + (total - x) * rng.random() ** 3 for x, total in zip(first, totals)]
         bound = node.bound(first, last, node.gain(first), node.gain(last))
         assert max(map(node.gain, product(*zip(first, last)))) <= bound
-        floor = 1.1 * node.gain(first)
-        distance = node.safe_distance(first, node.gain(first), floor)
-        for k in range(3):
-            moved = first.copy()
-            moved[k] = min(totals[k], first[k] + distance)
-            assert node.gain(moved) <= floor
 
 
 def exact_total(weights):

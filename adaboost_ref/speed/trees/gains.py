@@ -66,19 +66,11 @@ class ClassNode:
         """Note each cut that reaches the floor, among sorted rows that come after that block."""
         targets, weights, slots = self.targets, self.weights, self.slots
         column, floor = shortlist.columns[feature], shortlist.floor
-        low, to_go = list(self.lows[after]), 0.0
+        low = list(self.lows[after])
         for row, following in zip(rows, rows[1:]):
             low[slots[targets[row]]] += weights[row]
-            to_go -= weights[row]
-            if to_go <= 0.0 and column[row] < column[following]:
-                gain = self.gain(low)
-                if gain >= floor:
-                    floor = shortlist.note(feature, column[row], column[following], gain)
-                to_go = self.safe_distance(low, gain + self.doubt, floor)
-
-    def safe_distance(self, low: Floats, gain: float, floor: float) -> float:
-        """A weight that can cross to the low side without raising the gain to the floor."""
-        return 0.0
+            if column[row] < column[following] and (gain := self.gain(low)) >= floor:
+                floor = shortlist.note(feature, column[row], column[following], gain)
 
     def survey(self, blocks: Blocks, sums: Sums, margin: float) -> tuple[Hopes, Hopes]:
         """The gains at the blocks' tops, and the bounds inside. Those far below the best may go."""
@@ -141,22 +133,36 @@ class Gini(ClassNode):
         purity = a * (a / (left + self.guard)) + b * (b / (self.weight - left + self.guard))
         return self.ceiling - self.weight + purity
 
-    def _spread(self, low: float) -> float:
-        return abs(low * (1.0 - low / self.weight))
+    def sweep(self, rows: list[int], feature: int, after: int, shortlist: Shortlist) -> None:
+        """Each side's sum of squared class weights changes by one term a row.
 
-    def safe_distance(self, low: Floats, gain: float, floor: float) -> float:
-        """A unit of weight adds under 1.5 to the length, and takes at most 1 from the spread."""
-        if gain >= floor or floor <= 0.0:
-            return 0.0
-        spread = self._spread(sum(low)) - self.guard
-        if spread <= 0.0:
-            return 0.0
-        return (sqrt(floor) - sqrt(abs(gain))) / (1.5 * sqrt(spread) + sqrt(floor)) * spread
+        Kept up in that way they are off by under 4 * noise * W**2, too much to give a gain from.
+        But with the divisions multiplied out, they can rule a cut out.
+        """
+        W, totals, low = self.weight, self.totals, list(self.lows[after])
+        if not 1e-90 < W < 1e90:  # its cube must fit a float
+            return super().sweep(rows, feature, after, shortlist)
+        targets, weights, slots = self.targets, self.weights, self.slots
+        left, low_squares, high_squares = sum(low), hypot(*low) ** 2, dist(low, totals) ** 2
+        column, lost, base = shortlist.columns[feature], self.doubt * W * W, W - self.ceiling
+        needed = max(0.0, shortlist.floor + base)
+        for row, following in zip(rows, rows[1:]):
+            slot, weight = slots[targets[row]], weights[row]
+            middle = low[slot] + 0.5 * weight
+            low_squares += 2.0 * weight * middle
+            high_squares -= 2.0 * weight * (totals[slot] - middle)
+            low[slot] += weight
+            left += weight
+            is_hopeful = (low_squares - needed * left) * (W - left) + high_squares * left > -lost
+            if is_hopeful and column[row] < column[following]:
+                floor = shortlist.note(feature, column[row], column[following], self.gain(low))
+                needed = max(0.0, floor + base)
 
     def bound(self, first: Floats, last: Floats, first_gain: float, last_gain: float) -> float:
         """The length is at most the mean of the ends', plus the way from the box's centre."""
-        a, b, doubt, guard = sum(first), sum(last), self.doubt, self.guard
-        spread_a, spread_b = self._spread(a) + guard, self._spread(b) + guard
+        a, b, W, doubt = sum(first), sum(last), self.weight, self.doubt
+        spread_a = abs(a * (1.0 - a / W)) + self.guard
+        spread_b = abs(b * (1.0 - b / W)) + self.guard
         ends = sqrt(abs(first_gain) + doubt) * sqrt(spread_a)
         ends += sqrt(abs(last_gain) + doubt) * sqrt(spread_b)
         reach = (ends + dist(first, last) + (b - a) * self.purity) / 2 + doubt
