@@ -125,7 +125,8 @@ def train_additive(
     rounds, shrinkage = check_schedule(rounds, shrinkage)
     options = data.weights, rounds, shrinkage, check_learner(depth, thresholds, data)
     if len(data.classes) == 2:
-        signs = tuple(map(float, data.signs))  # Python is slower to mix an int with a float
+        # Floats, for Python is slower to mix an int with a float.
+        signs = tuple([+1.0 if label == 1 else -1.0 for label in data.labels])
         run = kind.loops[0](data.X, signs, *options)
     else:
         run = kind.loops[1](data.X, data.labels, *options)

@@ -14,6 +14,7 @@ from sklearn import datasets, ensemble
 from sklearn.tree import DecisionTreeClassifier
 
 from adaboost_ref import GridStep, LearningRateStep, Midpoints, train
+from adaboost_ref.algorithms import logit
 from adaboost_ref.conformance import audit
 from adaboost_ref.model_file import rounds_json
 from adaboost_ref.trees import (
@@ -193,14 +194,24 @@ def trees():
         yield [job, str(len(tables)), spread(training), spread(predicting)]
 
 
+class FreeLearner:
+    def fit(self, X, *_):
+        return None, [0.01] * len(X)
+
+
+def logit_loop(X, y):
+    """What LogitBoost would take if trees cost nothing."""
+    return list(logit.boost(X, y, [1 / len(y)] * len(y), learner=FreeLearner()))
+
+
 def family():
-    yield ["Stumps, 50 rounds", "Gentle: OpenCV", "Real: OpenCV", "LogitBoost: OpenCV"]
-    kinds = cv2.ml.BOOST_GENTLE, cv2.ml.BOOST_REAL, cv2.ml.BOOST_LOGIT
+    yield ["Stumps, 50 rounds, against OpenCV", "Gentle", "Real", "LogitBoost", "Its loop alone"]
+    kinds = cv2.ml.BOOST_GENTLE, cv2.ml.BOOST_REAL, cv2.ml.BOOST_LOGIT, cv2.ml.BOOST_LOGIT
     all_ratios = []
     for name, (X, y) in six_tables():
         pairs = [
             seconds(partial(opencv, kind, X, y), partial(function, X, y))
-            for kind, function in zip(kinds, (train_gentle, train_real, train_logit))
+            for kind, function in zip(kinds, (train_gentle, train_real, train_logit, logit_loop))
         ]
         all_ratios.append([cv / ours for cv, ours in pairs])
         yield [title(name, X), *(f"{ratio:.2f}" for ratio in all_ratios[-1])]
