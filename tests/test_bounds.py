@@ -163,20 +163,25 @@ def test_the_doubt_covers_a_mean_that_is_rounded():
 @pytest.mark.parametrize("impurity, n_classes", CRITERIA)
 @pytest.mark.parametrize("is_root", [True, False])
 def test_the_doubt_of_a_remainder_covers_what_the_whole_lost(impurity, n_classes, is_root):
-    """One heavy row swallows the featherweights in its block. Without it, they decide the gain."""
-    values = [0.0] * 2001 + [1.0] * n_classes + [1.0] * (not is_root)
-    targets = [0] * 2001 + [*range(n_classes)] + [0] * (not is_root)
-    weights = [1.0] + [LOST] * 2000 + [3e-5] * n_classes + [0.0] * (not is_root)
-    weights[2000] = 3e-5
+    """A heavy row swallows the featherweights in each block. Without it, they decide the gain.
+
+    No block is common enough to be found by the built-in sum, which loses less from Python 3.12.
+    """
+    values = [float(i % 6) for i in range(2407)] + [6.0] * n_classes
+    targets = [0] * 2407 + [*range(n_classes)]
+    weights = [1.0] * 6 + [LOST] * 2400 + [1e-4] * (1 + n_classes)
+    rows = range(len(values))
+    if not is_root:
+        values, targets, weights = [*values, 6.0], [*targets, 0], [*weights, 0.0]
     problem = tree.Problem(column(*values), targets, weights, impurity, Midpoints())
-    table, blocks = speed.Table([values]), blocks_of(values, 2)
-    whole = groups.quick_group(tree.Group(problem, range(2001 + n_classes)), table)
+    table, blocks = speed.Table([values]), blocks_of(values, 8)
+    whole = groups.quick_group(tree.Group(problem, rows), table)
     whole_error = whole.sums(blocks, table).error
-    heavy, rest = whole.parted(range(len(values)), 0)
+    heavy, rest = whole.parted(rows, 5)
     node, tops, _ = surveyed(rest, blocks, table)
     _, weight, error = rest.sums(blocks, table)
     assert 1000 * LOST < abs(weight - rest.weight) <= whole_error
-    assert error >= whole_error + heavy.sums(blocks, table).error
+    assert node.doubt >= error >= whole_error + heavy.sums(blocks, table).error
     for gain, i in tops:
         assert abs(true_gain(rest, blocks.blocks[i].top) / node.unit - gain) <= node.doubt
 
