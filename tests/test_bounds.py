@@ -245,6 +245,15 @@ def test_carried_totals_stay_within_their_error():
         weights[0] *= 1 + 1e-11 if step < 6 else 1e-3  # a near miss of the factor, then a plunge
 
 
+def test_carried_totals_allow_for_what_the_visited_rows_lose():
+    n = 2000
+    totals = Totals(blocks_of([float(i // 300) for i in range(n)], 8), range(n))
+    totals.restart([1e-30] * n)
+    weights = [1.0] + [LOST] * 299 + [1e-30] * (n - 300)
+    totals.scale(weights, 1.0, range(300))
+    assert 200 * LOST < abs(Fraction(totals.running[-1]) - exact_total(weights)) <= totals.error
+
+
 @pytest.mark.parametrize("drift", [3 * 2.0**-53, -3 * 2.0**-53, 1e-12, -1e-12])
 def test_a_row_that_strays_from_the_factor_is_visited_or_allowed_for(drift):
     blocks = Blocks([[0.0] * 5], [None], [range(5)], [0.5])
