@@ -10,7 +10,7 @@ from ..algorithms import gentle, logit, real
 from ..algorithms.adaboost import Floats, Midpoints, Rows, Thresholds
 from ..algorithms.tree import Split, Tree
 from . import quick
-from .dataset import check_learner, classification_data
+from .dataset import Dataset, check_learner, classification_data
 from .inputs import check_schedule
 from .models import Classifier, TreeModel, running_sums
 from .runs import Watch, watched
@@ -21,6 +21,14 @@ class AdditiveTrees(TreeModel, Classifier):
 
     leaves_are_classes = False
     loops: ClassVar[Sequence[Callable[..., Iterator[Any]]]]  # for two classes, and for more
+
+    @classmethod
+    def run(cls, X: Rows, data: Dataset, *options: Any) -> Iterator[Any]:
+        """The loop for that many classes. The options are its rounds, shrinkage and learner."""
+        if len(data.classes) == 2:
+            signs = tuple(map(float, data.signs))  # Python is slower to mix an int with a float
+            return cls.loops[0](X, signs, data.weights, *options)
+        return cls.loops[1](X, data.labels, data.weights, *options)
 
     @property
     def trees_a_round(self) -> int:
@@ -123,13 +131,7 @@ def train_additive(
 ) -> AdditiveTrees:
     data = classification_data(X, y, weights, kind.most_classes)
     rounds, shrinkage = check_schedule(rounds, shrinkage)
-    options = data.weights, rounds, shrinkage, check_learner(depth, thresholds, data)
-    if len(data.classes) == 2:
-        # Floats, for Python is slower to mix an int with a float.
-        signs = tuple([+1.0 if label == 1 else -1.0 for label in data.labels])
-        run = kind.loops[0](data.X, signs, *options)
-    else:
-        run = kind.loops[1](data.X, data.labels, *options)
+    run = kind.run(data.X, data, rounds, shrinkage, check_learner(depth, thresholds, data))
     return kind.of(data, [tree for step in watched(run, watch) for tree in trees_of(step)])
 
 

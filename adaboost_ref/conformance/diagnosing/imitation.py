@@ -217,7 +217,8 @@ def signs(scores: Floats) -> list[int]:
 
 def _n_agreeing(labels: Sequence[Any], scores: Floats) -> int:
     noise = CLOSE * max(map(abs, scores))
-    return sum(abs(s) <= noise or label == (1 if s > 0 else -1) for label, s in zip(labels, scores))
+    rows = zip(labels, scores, signs(scores))
+    return sum(abs(score) <= noise or label == sign for label, score, sign in rows)
 
 
 def agrees(labels: Sequence[Any], scores: Floats) -> bool:

@@ -194,12 +194,8 @@ def _fit_additive(replay: Replay) -> None:
     setting, given, op = replay.setting(), replay.input, replay.case.op
     data, rounds = setting.data, given["rounds"]
     judge: Any = NumberJudge(setting, given["depth"], 1.0)
-    options = data.weights, rounds, replay.shrinkage, judge
     kind: Any = METHODS[op.removeprefix("fit_")].model
-    if len(data.classes) == 2:
-        steps = kind.loops[0](setting.X, data.signs, *options)
-    else:
-        steps = kind.loops[1](setting.X, data.labels, *options)
+    steps = kind.run(setting.X, data, rounds, replay.shrinkage, judge)
     trees: list[Any] = []
     for record in replay.rounds(rounds):
         judge.records = iter(_trees_in(record, len(data.classes)))
