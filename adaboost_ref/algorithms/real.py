@@ -11,18 +11,19 @@ from math import log
 
 from . import gentle
 from .adaboost import Floats, Rows
+from .impurity import Tally, total
 from .tree import Group, Learner
 
 CLIP = 1e-5  # so that a pure leaf says about 5.76, and not infinity
 
 
-def half_log_odds(mean_label: float) -> float:
-    """A leaf's vote. If seven tenths of its weight is on +1, and the rest on -1:
+def half_log_odds(tally: Tally) -> float:
+    """A leaf's vote.
 
-    >>> round(half_log_odds(0.7 - 0.3), 4)
+    >>> round(half_log_odds({+1: 0.7, -1: 0.3}), 4)
     0.4236
     """
-    share = (1 + mean_label) / 2  # of the leaf's weight, on the label +1
+    share = tally.get(+1, 0.0) / total(tally)  # of the leaf's weight, on the label +1
     share = min(max(share, CLIP), 1 - CLIP)
     return 0.5 * log(share / (1 - share))
 
@@ -36,6 +37,6 @@ def boost(
     learner: Learner = Learner(),
 ) -> Iterator[gentle.Round]:
     def leaf_rule(leaf: Group) -> float:
-        return half_log_odds(leaf.mean)
+        return half_log_odds(leaf.tally)
 
     return gentle.boost(X, y, starting_weights, rounds, shrinkage, learner, leaf_rule)
