@@ -201,16 +201,13 @@ def test_the_doubt_of_a_remainder_covers_an_outlier_that_has_left():
 @pytest.mark.parametrize("impurity", [squared_error, entropy])
 @pytest.mark.parametrize("n_targets", [2, 3, 6])
 @pytest.mark.parametrize("offset", [0, 2.0**53 - 9])
-def test_without_a_tally_noise_is_still_what_the_definition_says(impurity, n_targets, offset):
+def test_the_tolerance_is_never_above_its_bound(impurity, n_targets, offset):
     rng, values = random.Random(n_targets), [float(k) for k in range(n_targets)]
     for _ in range(200):
         weights = [rng.random() ** rng.choice([1, 9]) for _ in values]
         root, group, table = root_of(values, [offset + k for k in values], weights, impurity)
         group.sums(blocks_of(values, 2), table)
         assert group.most_tolerance() >= tree.tolerance(root)
-        edge = adaboost.TOLERANCE * root.impurity
-        assert group.is_noise(edge)
-        assert not group.is_noise(1.01 * edge + 1e-300)
 
 
 def test_the_centre_lies_among_the_targets_however_its_sum_rounds():

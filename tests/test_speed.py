@@ -13,6 +13,7 @@ from adaboost_ref.algorithms import adaboost, boosting_tree, samme, tree
 from adaboost_ref.algorithms.impurity import entropy, gini, misclassified, squared_error
 from adaboost_ref.library.inputs import check_weights
 from adaboost_ref.speed import stumps
+from adaboost_ref.speed.blocks import Blocks
 from adaboost_ref.speed.exact import as_integers
 from adaboost_ref.speed.prediction import votes
 from adaboost_ref.speed.trees import ties
@@ -142,6 +143,21 @@ def test_a_crowd_of_tied_splits_is_not_weighed_one_by_one(monkeypatch):
     X = column(*(i // 2 for i in range(2000)))
     y = [(-1) ** i * (1 + i // 2) for i in range(2000)]
     assert train_regression(X, y, 1).trees[0].nodes[0].threshold == 0.5
+
+
+def test_a_deep_tree_on_flags_does_not_read_the_whole_table_at_every_node(monkeypatch):
+    n_read, rows_of_block = [], Blocks.rows
+
+    def counted(blocks, index):
+        rows = list(rows_of_block(blocks, index))
+        n_read.append(len(rows))
+        return rows
+
+    monkeypatch.setattr(Blocks, "rows", counted)
+    rng, n_rows, n_flags = random.Random(0), 4000, 12
+    X = [[rng.randrange(2) for _ in range(n_flags)] for _ in range(n_rows)]
+    train_regression(X, [rng.random() for _ in X], 1, depth=None)
+    assert 0 < sum(n_read) < n_rows * n_flags * n_flags  # every cell, at every depth
 
 
 @pytest.mark.parametrize("kind", RULES)

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from fractions import Fraction
 from itertools import islice
 from math import exp, fsum, log
 
@@ -17,6 +18,7 @@ from adaboost_ref.trees import (
     boost_regression,
     boost_trees,
     train_bagging,
+    train_r2,
     train_regression,
     train_trees,
 )
@@ -184,6 +186,28 @@ def test_regression_loses_neither_light_rows_nor_small_targets():
 def test_a_gain_is_the_impurity_removed():
     assert train_regression(column(0, 1), [0, 10], 1).trees[0].nodes[0].gain == 25
     assert train_trees(column(0, 1), [0, 1], 1).trees[0].nodes[0].gain == 0.5
+
+
+def test_a_small_gain_keeps_its_digits():
+    y, weights = [-1000.0, 1000.0, -1000.0, 1000.125], [1, 1, 3, 3]
+    model = train_regression(column(0, 0, 1, 1), y, 1, weights=weights)
+
+    def squared_error(rows):
+        pairs = [(Fraction(y[i]), Fraction(weights[i], 8)) for i in rows]
+        mean = sum(t * w for t, w in pairs) / sum(w for _, w in pairs)
+        return sum(w * (t - mean) ** 2 for t, w in pairs)
+
+    exact = squared_error(range(4)) - squared_error([0, 1]) - squared_error([2, 3])
+    assert model.trees[0].nodes[0].gain == pytest.approx(exact, rel=1e-14, abs=0)
+
+
+def test_a_split_whose_sides_are_alike_is_given_no_importance():
+    X, rng = column(0, 0, 1, 1), random.Random(0)
+    for _ in range(30):
+        common, rare = rng.random(), 1e-7 * rng.random()
+        weights = [common, rare, 3 * common, 3 * rare]
+        for fit in (train_trees, train_regression, train_r2):
+            assert fit(X, [0, 1, 0, 1], 1, weights=weights).feature_importances() == [0]
 
 
 def test_regression_stages_and_importances():

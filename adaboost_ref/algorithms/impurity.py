@@ -5,7 +5,7 @@ It is measured on a tally, which says how much weight each target has, as in {0:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from math import fsum, log
 
 from .adaboost import TOLERANCE
@@ -22,10 +22,6 @@ def heaviest(tally: Tally) -> float:
     """The class with the most weight. At a tie, the lowest."""
     enough = max(tally.values()) - TOLERANCE * total(tally)
     return min(label for label, weight in tally.items() if weight >= enough)
-
-
-def weighted_mean(pairs: Iterable[tuple[float, float]], total_weight: float) -> float:
-    return fsum([target * (weight / total_weight) for target, weight in pairs])
 
 
 # Each impurity is 0 when all the rows have one target. Each is the textbook's formula times the
@@ -47,5 +43,6 @@ def misclassified(tally: Tally) -> float:
 
 
 def squared_error(tally: Tally) -> float:
-    m = weighted_mean(tally.items(), total(tally))
+    whole = total(tally)
+    m = fsum([target * (weight / whole) for target, weight in tally.items()])  # the mean
     return fsum([weight * (target - m) * (target - m) for target, weight in tally.items()])

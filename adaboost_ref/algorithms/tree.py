@@ -15,7 +15,9 @@ from math import fsum
 from typing import NamedTuple
 
 from .adaboost import TOLERANCE, Floats, Midpoints, Rows, Thresholds
-from .impurity import Impurity, Tally, heaviest, squared_error, total, weighted_mean
+from .impurity import Impurity, Tally, heaviest, squared_error, total
+
+TINY = 1e-300  # below this, floats run out of digits
 
 
 @dataclass(frozen=True)
@@ -82,28 +84,22 @@ class Group:
     rows: Sequence[int]
 
     @cached_property
-    def targets(self) -> Floats:
-        return pick(self.problem.targets, self.rows)
-
-    @cached_property
-    def weights(self) -> Floats:
-        return pick(self.problem.weights, self.rows)
-
-    @cached_property
     def weight(self) -> float:
-        return fsum(self.weights)
+        weights = self.problem.weights
+        return fsum([weights[i] for i in self.rows])
 
     @cached_property
     def mean(self) -> float:
+        targets, weights, whole = self.problem.targets, self.problem.weights, self.weight
         if self.is_pure():  # then no rounding need come into it
-            return self.targets[0]
-        return weighted_mean(zip(self.targets, self.weights), self.weight)
+            return targets[self.rows[0]]
+        return fsum([targets[i] * (weights[i] / whole) for i in self.rows])
 
     @cached_property
     def tally(self) -> Tally:
         weights_by_target = defaultdict(list)
-        for target, weight in zip(self.targets, self.weights):
-            weights_by_target[target].append(weight)
+        for i in self.rows:
+            weights_by_target[self.problem.targets[i]].append(self.problem.weights[i])
         return {target: fsum(weights) for target, weights in weights_by_target.items()}
 
     @cached_property
@@ -111,14 +107,8 @@ class Group:
         return self.problem.impurity(self.tally)
 
     def is_pure(self) -> bool:
-        return all(target == self.targets[0] for target in self.targets)
-
-    def is_noise(self, gain: float) -> bool:
-        return gain <= TOLERANCE * self.impurity
-
-
-def pick(values: Floats, rows: Sequence[int]) -> Floats:
-    return [values[i] for i in rows]
+        targets = self.problem.targets
+        return all(targets[i] == targets[self.rows[0]] for i in self.rows)
 
 
 # A leaf rule says what a leaf answers. Spec: Leaves.
@@ -149,15 +139,17 @@ class Cut(NamedTuple):
         """The impurity that it leaves."""
         return self.low.impurity + self.high.impurity
 
+    def removed(self) -> float:
+        """The impurity that it removes. Squared error has a short way, from the two means."""
+        if self.whole.problem.impurity is squared_error:
+            low, high, gap = self.low.weight, self.high.weight, self.high.mean - self.low.mean
+            return low / (low + high) * high * gap * gap
+        return self.whole.impurity - self.cost()
+
     def gain(self) -> float:
-        """The impurity that it removes, unless that is only rounding noise."""
-        low, high = self.low, self.high
-        if self.whole.problem.impurity is squared_error:  # then it depends only on the two means
-            gap = high.mean - low.mean
-            gain = gap * gap / (1 / low.weight + 1 / high.weight)
-        else:
-            gain = self.whole.impurity - self.cost()
-        return 0.0 if self.whole.is_noise(gain) else gain
+        """What it removes, unless that is only rounding noise."""
+        removed = self.removed()
+        return removed if removed > tolerance(self.whole) else 0.0
 
 
 def cut_at(group: Group, feature: int, threshold: float) -> Cut:
@@ -173,7 +165,7 @@ def tolerance(group: Group) -> float:
         scale = group.impurity  # which has the targets' units
     else:
         scale = total(group.tally)
-    return max(TOLERANCE * scale, 1e-300)  # below that, floats run out of digits
+    return max(TOLERANCE * scale, TINY)
 
 
 def best_cut(group: Group) -> Cut | None:

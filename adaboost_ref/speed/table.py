@@ -41,6 +41,10 @@ def as_table(X: Rows) -> Table:
     return Table(list(zip(*X)))
 
 
+def pick(values: Floats, rows: Sequence[int]) -> list[float]:
+    return [values[row] for row in rows]
+
+
 def parted(rows: Sequence[int], column: Floats, threshold: float) -> tuple[list[int], list[int]]:
     low, high = [], []
     for row in rows:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from ...algorithms import tree
@@ -24,6 +24,16 @@ from .groups import Classes, Numbers, quick_group
 from .ties import Shortlist, contenders, settle
 
 KNOWN = (gini, entropy, misclassified, squared_error)
+
+
+class QuickCut(Cut):
+    """Most gains are so far above the tolerance that it need not be worked out."""
+
+    whole: Classes | Numbers
+
+    def gain(self) -> float:
+        removed = self.removed()
+        return removed if removed > self.whole.most_tolerance() else super().gain()
 
 
 def best_cut(group: Group) -> Cut | None:
@@ -42,7 +52,7 @@ def _best_cut(group: Classes | Numbers, table: Table) -> Cut | None:
     blocks = _blocks_for(group, table)
     if blocks:
         if isinstance(group, Numbers) and group.is_narrow():
-            group = Numbers(group.problem, group.rows)  # with a centre of its own
+            group = group.reframed()
         node, shortlist = _survey(group, blocks, table)
     else:
         node, shortlist = _sweep(group, table)
@@ -58,7 +68,7 @@ def _best_cut(group: Classes | Numbers, table: Table) -> Cut | None:
     else:
         threshold = ladder[bisect_left(ladder, winner.below)]
     low, high = group.parted(table.columns[winner.feature], threshold)
-    return Cut(winner.feature, threshold, group, low, high)
+    return QuickCut(winner.feature, threshold, group, low, high)
 
 
 def _blocks_for(group: Classes | Numbers, table: Table) -> Blocks | None:
@@ -71,24 +81,22 @@ def _blocks_for(group: Classes | Numbers, table: Table) -> Blocks | None:
         count = 2 + round(1.8 * len(table) ** 0.5 / len(ladders) ** 0.15)  # found by timing
         # Near an end a few rows can gain a lot, so blocks are smaller there.
         quantiles = [(1 - math.cos(math.pi * i / count)) / 2 for i in range(1, count)]
-        return Blocks(table.columns, ladders, [range(len(table))], quantiles)
+        return Blocks(table.columns, ladders, [list(range(len(table)))], quantiles)
 
     blocks = table.kept("trees", ladders, make)
     # With fewer rows a block than this, a sweep is quicker than the bounds.
     fewest = 2 if isinstance(group, Numbers) or len(group.by_class) == 2 else 4
-    if len(group.rows) * len(blocks.spans) > fewest * len(blocks.blocks):
-        return blocks
-    return None
+    cells = len(group.rows) * len(blocks.spans)
+    # And a survey may pass over the whole table's rows, which must not be done at every twig.
+    return blocks if cells > max(fewest * len(blocks.blocks), len(table) / 8) else None
 
 
 def _sweep(group: Classes | Numbers, table: Table) -> tuple[Node, Shortlist]:
     rule, node = group.problem.thresholds, node_of(group, None)
     ladders: list[Ladder] = [None] * len(table.columns)
-    shortlist = Shortlist(table.columns, ladders, tree.tolerance(group) / node.unit, node.doubt)
+    shortlist = Shortlist(table.columns, ladders, group.most_tolerance() / node.unit, node.doubt)
     for feature, column in enumerate(table.columns):
         rows = sorted(group.rows, key=column.__getitem__)
-        if column[rows[0]] == column[rows[-1]]:
-            continue
         if type(rule) is not Midpoints:
             ladders[feature] = ladder_of(rule, [column[row] for row in sorted(rows)])
         node.sweep(rows, feature, 0, shortlist)
@@ -97,7 +105,10 @@ def _sweep(group: Classes | Numbers, table: Table) -> tuple[Node, Shortlist]:
 
 def _survey(group: Classes | Numbers, blocks: Blocks, table: Table) -> tuple[Node, Shortlist]:
     is_root = len(group.rows) == len(table)
-    members: Container[int] = range(len(table)) if is_root else set(group.rows)
+    is_member = [is_root] * len(table)
+    if not is_root:
+        for row in group.rows:
+            is_member[row] = True
     sums = group.sums(blocks, table)
     node = node_of(group, sums)
     tolerance = group.most_tolerance() / node.unit
@@ -110,25 +121,25 @@ def _survey(group: Classes | Numbers, blocks: Blocks, table: Table) -> tuple[Nod
             break
         rows, feature = blocks.opened(i), blocks.blocks[i].feature
         if not is_root:
-            rows = [row for row in rows if row in members]
+            rows = [row for row in rows if is_member[row]]
         if len(rows) > 1:
             node.sweep(rows, feature, i - 1, shortlist)
     for gain, i in tops:
         if gain >= shortlist.floor:
             feature = blocks.blocks[i].feature
             span = blocks.spans[feature]
-            below = _nearest(blocks, range(i, span.start, -1), members)
-            above = _nearest(blocks, range(i + 1, span.stop), members)
+            below = _nearest(blocks, range(i, span.start, -1), is_member)
+            above = _nearest(blocks, range(i + 1, span.stop), is_member)
             if below and above:
                 shortlist.note(feature, max(below), min(above), gain)
     return node, shortlist
 
 
-def _nearest(blocks: Blocks, indices: range, members: Container[int]) -> Sequence[float]:
+def _nearest(blocks: Blocks, indices: range, is_member: list[bool]) -> Sequence[float]:
     """The node's values in the first of those blocks that has any."""
     for i in indices:
         column = blocks.columns[blocks.blocks[i].feature]
-        values = [column[row] for row in blocks.rows(i) if row in members]
+        values = [column[row] for row in blocks.rows(i) if is_member[row]]
         if values:
             return values
     return []

@@ -26,8 +26,9 @@ from operator import add, sub
 from typing import Union
 
 from ...algorithms.adaboost import Floats
-from ...algorithms.impurity import entropy, gini, squared_error, total, weighted_mean
+from ...algorithms.impurity import entropy, gini, squared_error, total
 from ..blocks import ROUNDING, Blocks
+from ..table import pick
 from ..totals import UNDERFLOW
 from .groups import FALLS, RISES, WEIGHTS, Classes, Numbers, Sums
 from .ties import Shortlist
@@ -46,7 +47,7 @@ class ClassNode:
         self.targets, self.weights = group.problem.targets, group.problem.weights
         self.totals = list(group.tally.values())
         self.slots = {label: slot for slot, label in enumerate(group.tally)}
-        self.ceiling = group.impurity  # no cut gains more
+        self.impurity = group.impurity  # no cut gains more
         self.doubt = CLASS_DOUBT * noise * self.weight + UNDERFLOW
         self.unit = 1.0  # the impurity that a gain of 1 stands for
         self.lows: Sequence[Floats] = [[0.0] * len(self.totals)]  # the sums at each block's top
@@ -55,7 +56,7 @@ class ClassNode:
         return self._gain_apart(low, low)
 
     def _gain_apart(self, low: Floats, not_high: Floats) -> float:
-        gain = self.ceiling
+        gain = self.impurity
         for side in (low, map(sub, self.totals, not_high)):
             tally = {label: weight for label, weight in zip(self.slots, side) if weight > 0}
             if tally:
@@ -93,13 +94,13 @@ class Entropy(ClassNode):
     def gain(self, low: Floats) -> float:
         W = self.weight
         terms = [_both_sides(x / W, whole / W) for x, whole in zip(low, self.totals)]
-        return self.ceiling + W * (sum(terms) - _both_sides(sum(low) / W, 1.0))
+        return self.impurity + W * (sum(terms) - _both_sides(sum(low) / W, 1.0))
 
     def sweep(self, rows: list[int], feature: int, after: int, shortlist: Shortlist) -> None:
         targets, weights, slots, W = self.targets, self.weights, self.slots, self.weight
         low, totals = [x / W for x in self.lows[after]], [x / W for x in self.totals]
         terms = list(map(_both_sides, low, totals))
-        share, all_terms, ceiling = fsum(low), fsum(terms), self.ceiling
+        share, all_terms, impurity = fsum(low), fsum(terms), self.impurity
         column, floor = shortlist.columns[feature], shortlist.floor
         for row, following in zip(rows, rows[1:]):
             slot, weight = slots[targets[row]], weights[row] / W
@@ -108,7 +109,7 @@ class Entropy(ClassNode):
             term = _both_sides(low[slot], totals[slot])
             all_terms += term - terms[slot]
             terms[slot] = term
-            gain = ceiling + W * (all_terms - _both_sides(share, 1.0))
+            gain = impurity + W * (all_terms - _both_sides(share, 1.0))
             if gain >= floor and column[row] < column[following]:
                 floor = shortlist.note(feature, column[row], column[following], gain)
 
@@ -131,7 +132,7 @@ class Gini(ClassNode):
     def gain(self, low: Floats) -> float:
         left, a, b = sum(low), hypot(*low), dist(low, self.totals)
         purity = a * (a / (left + self.guard)) + b * (b / (self.weight - left + self.guard))
-        return self.ceiling - self.weight + purity
+        return self.impurity - self.weight + purity
 
     def sweep(self, rows: list[int], feature: int, after: int, shortlist: Shortlist) -> None:
         """Each side's sum of squared class weights changes by one term a row.
@@ -144,7 +145,7 @@ class Gini(ClassNode):
             return super().sweep(rows, feature, after, shortlist)
         targets, weights, slots = self.targets, self.weights, self.slots
         left, low_squares, high_squares = sum(low), hypot(*low) ** 2, dist(low, totals) ** 2
-        column, lost, base = shortlist.columns[feature], self.doubt * W * W, W - self.ceiling
+        column, lost, base = shortlist.columns[feature], self.doubt * W * W, W - self.impurity
         needed = max(0.0, shortlist.floor + base)
         for row, following in zip(rows, rows[1:]):
             slot, weight = slots[targets[row]], weights[row]
@@ -178,8 +179,13 @@ class Squares:
             self.weight, (lowest, highest) = sums.weight, group.extent
             self.mean, self.lows, self.rises, self.falls = _pushes(group, sums)
         else:
-            self.weight, lowest, highest = total(group.tally), min(group.tally), max(group.tally)
-            self.mean = weighted_mean(group.tally.items(), self.weight)
+            targets = pick(self.targets, group.rows)
+            self.weight, self.mean, lowest, highest = (
+                group.weight,
+                group.mean,
+                min(targets),
+                max(targets),
+            )
             self.lows = self.rises = self.falls = (0.0,)
         width = highest - lowest  # R
         mean_error = 4 * ROUNDING * max(highest, -lowest)

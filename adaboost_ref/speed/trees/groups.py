@@ -17,12 +17,13 @@ from typing import NamedTuple
 
 from ...algorithms.adaboost import TOLERANCE, Floats
 from ...algorithms.impurity import Tally, squared_error
-from ...algorithms.tree import Group, Problem, pick, tolerance
+from ...algorithms.tree import TINY, Group, Problem, tolerance
 from ..blocks import ROUNDING, Blocks
-from ..table import Table, parted
+from ..table import Table, parted, pick
 from ..totals import Totals
 
 ByClass = dict[float, list[int]]
+Frame = tuple[tuple[float, float], float]  # an extent, and a centre
 WEIGHTS, RISES, FALLS = 0, 1, -1
 
 # Past either of these, a group is added up afresh. They decide only the time.
@@ -39,11 +40,7 @@ class Sums(NamedTuple):
 class QuickGroup(Group):
     remainder: tuple[Sums, QuickGroup] | None = None  # it is those sums less that group's
     _sums: Sums | None = None
-
-    @cached_property
-    def extent(self) -> tuple[float, float]:
-        """No target lies outside these two."""
-        return min(self.targets), max(self.targets)
+    extent: tuple[float, float]  # no target lies outside these two
 
     def sums(self, blocks: Blocks, table: Table) -> Sums:
         if self._sums is None:
@@ -71,16 +68,19 @@ class QuickGroup(Group):
 
     def most_tolerance(self) -> float:
         """At least the tolerance, without the tally that a large group's squared error needs."""
-        if self._sums is None or self.problem.impurity is not squared_error:
+        if self.problem.impurity is not squared_error:
             return tolerance(self)
         lowest, highest = self.extent
         width = highest - lowest + 8 * ROUNDING * max(highest, -lowest)  # for a mean is rounded
-        return TOLERANCE * self._sums.weight * width * width + 1e-300
+        weight = self._sums.weight if self._sums else self.weight
+        return TOLERANCE * weight * width * width + TINY
 
-    def is_noise(self, gain: float) -> bool:
-        if self.problem.impurity is squared_error and gain > self.most_tolerance():
-            return False
-        return super().is_noise(gain)
+
+def frame_of(targets: Floats, weights: Floats) -> Frame:
+    """Any centre within the extent will do, but one near the mean gives the tightest bounds."""
+    lowest, highest = min(targets), max(targets)
+    rough_mean = sum(map(mul, targets, weights)) / sum(weights)
+    return (lowest, highest), min(max(rough_mean, lowest), highest)
 
 
 class Numbers(QuickGroup):
@@ -90,55 +90,40 @@ class Numbers(QuickGroup):
     for the rest. To be subtracted they need the same centre, so a group hands its own down.
     """
 
-    @cached_property
-    def centre(self) -> float:
-        """Any within the extent will do, but one near the mean gives the tightest bounds."""
-        lowest, highest = self.extent
-        rough_mean = sum(map(mul, self.targets, self.weights)) / sum(self.weights)
-        return min(max(rough_mean, lowest), highest)
+    def __init__(self, problem: Problem, rows: Sequence[int], frame: Frame) -> None:
+        super().__init__(problem, rows)
+        self.extent, self.centre = self.frame = frame
 
     def is_narrow(self) -> bool:
         """Whether it fills so little of the extent handed down that its bounds would be weak."""
-        sample, (lowest, highest) = self.targets[:: 1 + len(self.rows) // 32], self.extent
-        is_side = len(self.rows) < len(self.problem.targets)
+        sample = pick(self.problem.targets, self.rows[:: 1 + len(self.rows) // 32])
+        is_side, (lowest, highest) = len(self.rows) < len(self.problem.targets), self.extent
         return is_side and highest - lowest > MOST_WIDTH * (max(sample) - min(sample))
+
+    def reframed(self) -> Numbers:
+        """A copy, for a sibling may yet want this one's sums about the old centre."""
+        problem, rows = self.problem, self.rows
+        frame = frame_of(pick(problem.targets, rows), pick(problem.weights, rows))
+        return Numbers(problem, rows, frame)
 
     def parted(self, column: Floats, threshold: float) -> tuple[Numbers, Numbers]:
         sides = parted(self.rows, column, threshold)
-        low, high = [type(self)(self.problem, rows) for rows in sides]
-        if self._sums:
-            low.centre = high.centre = self.centre
-            low.extent = high.extent = self.extent
+        low, high = [Numbers(self.problem, rows, self.frame) for rows in sides]
         self._hand_down(low, high)
         return low, high
 
     def _add_up(self, blocks: Blocks, table: Table) -> Sums:
         targets, weights, centre = self.problem.targets, self.problem.weights, self.centre
-        weigh = partial(blocks.running, self.rows, self.weights)
+        running: dict[float, Floats] = {}
         if len(self.rows) == len(table):  # the boosting tree's weights never change
-            weigh = partial(table.kept, "weights", (blocks, tuple(weights)), weigh)
-        running: dict[float, Floats] = {WEIGHTS: weigh()}
+            weigh = partial(blocks.running, self.rows, weights)
+            running[WEIGHTS] = table.kept("weights", (blocks, tuple(weights)), weigh)
+        else:
+            running[WEIGHTS] = blocks.running(self.rows, pick(weights, self.rows))
         for key, rows in zip([FALLS, RISES], parted(self.rows, targets, centre)):
             running[key] = blocks.running(rows, [weights[i] * (targets[i] - centre) for i in rows])
         weight = running[WEIGHTS][-1]
         return Sums(running, weight, blocks.rounding(len(self.rows)) * weight)
-
-
-class Even(Numbers):
-    """Rows that all have one weight. A product is rounded once, just as fsum's sum of them is."""
-
-    @cached_property
-    def weights(self) -> Floats:
-        return [self.problem.weights[0]] * len(self.rows)
-
-    @cached_property
-    def weight(self) -> float:
-        return self.problem.weights[0] * len(self.rows)
-
-    @cached_property
-    def mean(self) -> float:
-        share = self.problem.weights[0] / self.weight
-        return self.targets[0] if self.is_pure() else fsum([t * share for t in self.targets])
 
 
 class Classes(QuickGroup):
@@ -181,11 +166,7 @@ def quick_group(group: Group, table: Table) -> Classes | Numbers:
         return group
     problem, rows, targets = group.problem, group.rows, tuple(group.problem.targets)
     if problem.impurity is squared_error and _are_many(targets, table):
-        is_even = problem.weights[1:] == problem.weights[:-1]
-        root = Even(problem, rows) if is_even else Numbers(problem, rows)
-        if len(rows) == len(table):
-            root.targets, root.weights = targets, problem.weights
-        return root
+        return Numbers(problem, rows, frame_of(targets, problem.weights))
     if len(rows) < len(table):
         return Classes(problem, _by_class(targets, rows))
     return Classes(problem, table.kept("classes", targets, lambda: _by_class(targets, rows)), rows)

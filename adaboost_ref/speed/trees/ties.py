@@ -18,8 +18,9 @@ from typing import NamedTuple
 from ...algorithms import tree
 from ...algorithms.adaboost import TOLERANCE, Floats
 from ...algorithms.impurity import squared_error, total
-from ...algorithms.tree import Group, pick
+from ...algorithms.tree import Group
 from ..exact import as_integers
+from ..table import pick
 from ..thresholds import Ladder
 
 OWN_ROUNDING = 2.0**-48  # the share of a squared error that the definition's arithmetic may miss
@@ -98,8 +99,8 @@ def _by_moments(
     group: Group, columns: Sequence[Floats], cuts: Sequence[Candidate]
 ) -> Iterator[Candidate]:
     """The cuts, with the fall in squared error rounded only once."""
-    weights, weight_scale = as_integers(group.weights)
-    targets, target_scale = as_integers(group.targets)
+    weights, weight_scale = as_integers(pick(group.problem.weights, group.rows))
+    targets, target_scale = as_integers(pick(group.problem.targets, group.rows))
     amounts = [weight * target for weight, target in zip(weights, targets)]
     W, T, scale = sum(weights), sum(amounts), weight_scale * target_scale**2
     for cut, is_first, crossed in _crossings(group, columns, cuts):
@@ -114,16 +115,17 @@ def _by_tallies(
     group: Group, columns: Sequence[Floats], cuts: Sequence[Candidate]
 ) -> Iterator[float]:
     """The definition's costs, to the last bit."""
-    weights, scale = as_integers(group.weights)
+    targets = pick(group.problem.targets, group.rows)
+    weights, scale = as_integers(pick(group.problem.weights, group.rows))
     whole: dict[float, int] = defaultdict(int)
-    for target, weight in zip(group.targets, weights):
+    for target, weight in zip(targets, weights):
         whole[target] += weight
     for _, is_first, crossed in _crossings(group, columns, cuts):
         if is_first:
             low, high = dict.fromkeys(whole, 0), dict(whole)
         for i in crossed:
-            low[group.targets[i]] += weights[i]
-            high[group.targets[i]] -= weights[i]
+            low[targets[i]] += weights[i]
+            high[targets[i]] -= weights[i]
         low_tally = {target: weight / scale for target, weight in low.items() if weight}
         high_tally = {target: weight / scale for target, weight in high.items() if weight}
         yield group.problem.impurity(low_tally) + group.problem.impurity(high_tally)
