@@ -227,6 +227,15 @@ def test_gini_for_many_classes_stays_under_its_bound():
         assert max(map(node.gain, product(*zip(first, last)))) <= bound
 
 
+def test_ginis_bound_holds_where_a_light_pure_side_takes_in_a_little_of_every_class():
+    labels = list(range(16))
+    node = gains.node_of(root_of(labels, labels, [1.0] * 16, gini)[1], None)
+    first = [0.1] + [0.0] * 15
+    last = [weight + 0.02 for weight in first]
+    inside = [0.12, *first[1:]]
+    assert node.gain(inside) <= node.bound(first, last, node.gain(first), node.gain(last))
+
+
 def exact_total(weights):
     return sum(map(Fraction, weights))
 

@@ -145,6 +145,19 @@ def test_a_crowd_of_tied_splits_is_not_weighed_one_by_one(monkeypatch):
     assert train_regression(X, y, 1).trees[0].nodes[0].threshold == 0.5
 
 
+def test_an_outlier_does_not_leave_every_cut_below_it_in_doubt(monkeypatch):
+    n_survivors, survivors = [], ties.Shortlist.survivors
+
+    def counted(shortlist):
+        n_survivors.append(len(survivors(shortlist)))
+        return survivors(shortlist)
+
+    monkeypatch.setattr(ties.Shortlist, "survivors", counted)
+    rng = random.Random(0)
+    train_regression(column(*range(500)), [1e9] + [rng.random() for _ in range(499)], 1, depth=2)
+    assert n_survivors == [1, 1]
+
+
 def test_a_deep_tree_on_flags_does_not_read_the_whole_table_at_every_node(monkeypatch):
     n_read, rows_of_block = [], Blocks.rows
 
