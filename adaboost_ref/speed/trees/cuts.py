@@ -81,13 +81,14 @@ def _blocks_for(group: Classes | Numbers, table: Table) -> Blocks | None:
         count = 2 + round(1.8 * len(table) ** 0.5 / len(ladders) ** 0.15)  # found by timing
         # Near an end a few rows can gain a lot, so blocks are smaller there.
         quantiles = [(1 - math.cos(math.pi * i / count)) / 2 for i in range(1, count)]
+        # A list, so that all features share its ints.
         return Blocks(table.columns, ladders, [list(range(len(table)))], quantiles)
 
     blocks = table.kept("trees", ladders, make)
-    # With fewer rows a block than this, a sweep is quicker than the bounds.
+    # With fewer rows a block than this, a sweep is quicker than the bounds. A survey may also read
+    # all the table's rows, so it is not for the many nodes that hold few of them.
     fewest = 2 if isinstance(group, Numbers) or len(group.by_class) == 2 else 4
     cells = len(group.rows) * len(blocks.spans)
-    # And a survey may pass over the whole table's rows, which must not be done at every twig.
     return blocks if cells > max(fewest * len(blocks.blocks), len(table) / 8) else None
 
 

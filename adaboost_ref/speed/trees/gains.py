@@ -179,13 +179,9 @@ class Squares:
             self.weight, (lowest, highest) = sums.weight, group.extent
             self.mean, self.lows, self.rises, self.falls = _pushes(group, sums)
         else:
-            targets = pick(self.targets, group.rows)
-            self.weight, self.mean, lowest, highest = (
-                group.weight,
-                group.mean,
-                min(targets),
-                max(targets),
-            )
+            targets = pick(self.targets, group.rows)  # an extent handed down leaves ties in doubt
+            lowest, highest = min(targets), max(targets)
+            self.weight, self.mean = group.weight, group.mean
             self.lows = self.rises = self.falls = (0.0,)
         width = highest - lowest  # R
         mean_error = 4 * ROUNDING * max(highest, -lowest)

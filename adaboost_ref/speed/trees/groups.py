@@ -67,7 +67,10 @@ class QuickGroup(Group):
             larger.remainder = self._sums, smaller
 
     def most_tolerance(self) -> float:
-        """At least the tolerance, without the tally that a large group's squared error needs."""
+        """At least the tolerance, without the long tally that a squared error needs.
+
+        That error is at most weight * width**2 / 4. The spare factor covers the weight's rounding.
+        """
         if self.problem.impurity is not squared_error:
             return tolerance(self)
         lowest, highest = self.extent
