@@ -10,7 +10,7 @@ from ..tables.labelled import CHOICES, Choices, training_table
 from ..worked.narration import narrate
 from ..worked.solution import Solution
 from .options import given, threshold_rule
-from .output import print_notes
+from .output import print_in_utf8, print_notes
 
 
 def explain(args: Namespace) -> int:
@@ -18,7 +18,7 @@ def explain(args: Namespace) -> int:
     rule = threshold_rule(args) or Midpoints()
     solution = Solution(narrate(table, args.rounds, rule, args.early_stop is not False))
     print_notes(table.notes, table.cautions, sys.stderr)
-    if args.to != "text" and hasattr(sys.stdout, "reconfigure"):  # it is bound for a file
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if args.to != "text":
+        print_in_utf8()
     print(solution if args.to == "text" else getattr(solution, args.to)().rstrip())
     return 0

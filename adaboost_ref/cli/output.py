@@ -19,6 +19,12 @@ def print_notes(notes: Sequence[str], cautions: Sequence[str], file: TextIO) -> 
         print(printable(line), file=file)
 
 
+def print_in_utf8() -> None:
+    """For output that is bound for a file, whatever the terminal's encoding."""
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def progress(rounds: int, prefix: str = "") -> AbstractContextManager[Callable[[], None]]:
     return _status(lambda calls, _: f"{prefix}round {calls} of {rounds}")
 

@@ -16,7 +16,7 @@ from ..tables.labels import explain_positions
 from ..tables.model import unwrap
 from ..tables.text.reader import Hints, open_sheet
 from .options import given
-from .output import print_notes
+from .output import print_in_utf8, print_notes
 
 
 def predict(args: Namespace) -> int:
@@ -28,8 +28,7 @@ def predict(args: Namespace) -> int:
     X, filled, cautions = read_features(padded, layout, places)
     matched = explain_positions(sheet, layout, model.classes)
     print_notes([sheet.summary() + matched + filled], cautions, sys.stderr)
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    print_in_utf8()
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(["prediction", *(f"P({label})" for label in model.classes)])
     labels = list(map(_as_text, model.classes))
