@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import compress, repeat
+from itertools import repeat
 from math import fsum, hypot, sqrt
 from operator import mul, ne, sub
 from random import Random
 from typing import Any, NamedTuple
 
-from ..algorithms.adaboost import Floats, Rows
+from ..algorithms.adaboost import Floats, Rows, weighted_error
 from ..algorithms.samme import lead
 from ..algorithms.tree import Split
 from ..library import quick
@@ -42,13 +42,18 @@ def figures(model: Model, X: Columns, y: Sequence[Any], weights: Floats | None) 
         said = model.winners(scores)
         aucs = [auc(y, scores), auc(y, scores, weights) if weights else None]
     else:
-        batches = X.batches(MOST_SCORES // len(model.classes))
-        said = [k for batch in batches for k in model.winners(model.scores(batch))]
+        said = model.winners(_class_scores(model, X))
     confusion = [[0] * len(model.classes) for _ in model.classes]
     for label, k in zip(y, said):
         confusion[label][k] += 1
     by_weight = _wrong(said, y, weights) if weights else None
     return Figures(len(y), _wrong(said, y), by_weight, confusion, *aucs)
+
+
+def _class_scores(model: Model, X: Columns) -> Iterator[Any]:
+    """Of many classes, each row's scores. Only a batch of them is held at once."""
+    for batch in X.batches(MOST_SCORES // len(model.classes)):
+        yield from model.scores(batch)
 
 
 def error(model: Model, outputs: Sequence[Any], y: Sequence[Any], weights: Floats = ()) -> float:
@@ -59,7 +64,8 @@ def error(model: Model, outputs: Sequence[Any], y: Sequence[Any], weights: Float
 
 
 def _wrong(said: Sequence[int], y: Sequence[int], weights: Floats = ()) -> float:
-    return fsum(compress(weights, map(ne, said, y))) if weights else sum(map(ne, said, y)) / len(y)
+    mistakes = list(map(ne, said, y))
+    return weighted_error(weights, mistakes) if weights else sum(mistakes) / len(y)
 
 
 def _rmse(numbers: Floats, y: Floats, weights: Floats = ()) -> float:
@@ -90,9 +96,7 @@ def margins(model: Model, X: Columns, labels: Sequence[int]) -> list[float]:
     whole = fsum(map(abs, model.alphas)) or 1.0
     if len(model.classes) == 2:
         return [(score if k else -score) / whole for score, k in zip(leanings(model, X), labels)]
-    batches = X.batches(MOST_SCORES // len(model.classes))
-    table: Any = (votes for batch in batches for votes in model.scores(batch))
-    return [lead(votes, k) / whole for votes, k in zip(table, labels)]
+    return [lead(votes, k) / whole for votes, k in zip(_class_scores(model, X), labels)]
 
 
 def auc(labels: Sequence[int], scores: Floats, weights: Floats = ()) -> float | None:

@@ -9,10 +9,12 @@ from ..library.inputs import InputError, brief
 from ..library.methods import METHODS, Method
 from ..tables.labelled import CHOICES
 
+OF_A_RUN = [*CHOICES, "method", "rounds", "folds"]  # the other options are a method's own
+
 
 def usual_values() -> dict[str, Any]:
     """Every option, with the value that means that it was not given."""
-    usual: dict[str, Any] = dict.fromkeys([*CHOICES, "method", "rounds", "folds"])
+    usual: dict[str, Any] = dict.fromkeys(OF_A_RUN)
     for method in reversed(METHODS.values()):  # so that the first to have an option has the say
         usual.update(method.defaults)
     return {**usual, "balanced": False, "stop_early": None}
@@ -31,7 +33,7 @@ def checked_options(given: Mapping[str, Any]) -> tuple[Method, dict[str, Any]]:
     if not isinstance(kind, str) or kind not in METHODS:
         raise InputError(f"method is {brief(kind)}; pass one of {', '.join(METHODS)}")
     method = METHODS[kind]
-    taken = {*CHOICES, "method", "rounds", "folds"} - {"weights"} | method.defaults.keys()
+    taken = set(OF_A_RUN) - {"weights"} | method.defaults.keys()
     if "folds" in options:
         taken.add("seed")
     if "weights" in taken and method.model.most_classes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import fsum, inf
@@ -210,7 +210,7 @@ class Classifier(Model):
             return running_sums(self._signed_trees, X)
         return self._running_class_scores(X)
 
-    def winners(self, scores: Sequence[Any]) -> list[int]:
+    def winners(self, scores: Iterable[Any]) -> list[int]:
         """From each row's score or scores, the index of its class."""
         if len(self.classes) == 2:
             return [1 if score > TOLERANCE else 0 for score in scores]
