@@ -23,7 +23,7 @@ from ..table import Table, parted, pick
 from ..totals import Totals
 
 ByClass = dict[float, list[int]]
-Frame = tuple[tuple[float, float], float]  # an extent, and a centre
+Extent = tuple[float, float]  # no target lies outside these two
 WEIGHTS, RISES, FALLS = 0, 1, -1
 
 # Past either of these, a group is added up afresh. They decide only the time.
@@ -40,7 +40,7 @@ class Sums(NamedTuple):
 class QuickGroup(Group):
     remainder: tuple[Sums, QuickGroup] | None = None  # it is those sums less that group's
     _sums: Sums | None = None
-    extent: tuple[float, float]  # no target lies outside these two
+    extent: Extent
 
     def sums(self, blocks: Blocks, table: Table) -> Sums:
         if self._sums is None:
@@ -79,7 +79,7 @@ class QuickGroup(Group):
         return TOLERANCE * weight * width * width + TINY
 
 
-def frame_of(targets: Floats, weights: Floats) -> Frame:
+def frame_of(targets: Floats, weights: Floats) -> tuple[Extent, float]:
     """Any centre within the extent will do, but one near the mean gives the tightest bounds."""
     lowest, highest = min(targets), max(targets)
     rough_mean = sum(map(mul, targets, weights)) / sum(weights)
@@ -93,9 +93,11 @@ class Numbers(QuickGroup):
     for the rest. To be subtracted they need the same centre, so a group hands its own down.
     """
 
-    def __init__(self, problem: Problem, rows: Sequence[int], frame: Frame) -> None:
+    def __init__(
+        self, problem: Problem, rows: Sequence[int], extent: Extent, centre: float
+    ) -> None:
         super().__init__(problem, rows)
-        self.extent, self.centre = self.frame = frame
+        self.extent, self.centre = extent, centre
 
     def is_narrow(self) -> bool:
         """Whether it fills so little of the extent handed down that its bounds would be weak."""
@@ -107,11 +109,11 @@ class Numbers(QuickGroup):
         """A copy, for a sibling may yet want this one's sums about the old centre."""
         problem, rows = self.problem, self.rows
         frame = frame_of(pick(problem.targets, rows), pick(problem.weights, rows))
-        return Numbers(problem, rows, frame)
+        return Numbers(problem, rows, *frame)
 
     def parted(self, column: Floats, threshold: float) -> tuple[Numbers, Numbers]:
         sides = parted(self.rows, column, threshold)
-        low, high = [Numbers(self.problem, rows, self.frame) for rows in sides]
+        low, high = [Numbers(self.problem, rows, self.extent, self.centre) for rows in sides]
         self._hand_down(low, high)
         return low, high
 
@@ -169,7 +171,7 @@ def quick_group(group: Group, table: Table) -> Classes | Numbers:
         return group
     problem, rows, targets = group.problem, group.rows, tuple(group.problem.targets)
     if problem.impurity is squared_error and _are_many(targets, table):
-        return Numbers(problem, rows, frame_of(targets, problem.weights))
+        return Numbers(problem, rows, *frame_of(targets, problem.weights))
     if len(rows) < len(table):
         return Classes(problem, _by_class(targets, rows))
     return Classes(problem, table.kept("classes", targets, lambda: _by_class(targets, rows)), rows)
